@@ -1,0 +1,1 @@
+"""The public calls. They pick the methods and join them."""
