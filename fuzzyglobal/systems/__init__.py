@@ -1,0 +1,1 @@
+"""What a fuzzy system is: shapes, rules, output, derivatives and file formats."""
