@@ -1,0 +1,1 @@
+"""The exact method for one-input partitions with constant consequents."""

@@ -1,0 +1,118 @@
+"""The lower envelope of parabolas, kept as a sorted run of pieces that may have holes.
+
+A state is a family of fits to the rows up to its ``site``, where they have a knot. The fit with
+value φ there costs ``cost + weight (φ - vertex)²``, and has the value
+``anchor + gain (φ - vertex)`` at the site of its ``parent``.
+
+- With the knot on the abscissa, the fits exist for φ in [low, high], and are the best known for
+  φ in [start, stop].
+- With the knot in the gap before the abscissa (``in_gap``), the fit up to the gap is one fit, whose
+  last line has the values ``low`` and ``high`` at the gap's left and right ends. The next line
+  must cross it in the gap. The parabola adds the cost of the row at the site.
+"""
+
+import math
+
+from fuzzyglobal.chain.lines import Records, record_type
+from fuzzyglobal.jit import subroutine
+
+STATE = record_type("cost weight vertex start stop low high anchor gain", "parent site in_gap")
+
+
+@subroutine
+def height(state: Records, value: float) -> float:
+    offset = value - state.vertex
+    return state.cost + state.weight * offset * offset
+
+
+@subroutine
+def locate(states: Records, begin: int, end: int, value: float) -> int:
+    """Return the first piece that stops after ``value``, or ``end``."""
+    while begin < end:
+        middle = (begin + end) >> 1
+        if states[middle].stop > value:
+            end = middle
+        else:
+            begin = middle + 1
+    return begin
+
+
+@subroutine
+def undercuts(states: Records, first: int, end: int, draft: Records, margin: float) -> bool:
+    """Tell whether ``draft`` fills a hole, or is below a piece by more than ``margin``.
+
+    ``first`` is the piece located at the draft's start.
+    """
+    reached = draft.start
+    for index in range(first, end):
+        piece = states[index]
+        if piece.start > reached:
+            return True
+        stop = piece.stop if piece.stop < draft.stop else draft.stop
+        closest = reached if height(draft, reached) - height(piece, reached) < -margin else stop
+        bend = draft.weight - piece.weight
+        if bend > 0.0:  # the difference is convex, so it is least at its own vertex
+            closest = draft.vertex + piece.weight * (draft.vertex - piece.vertex) / bend
+            closest = reached if closest < reached else stop if closest > stop else closest
+        if height(draft, closest) - height(piece, closest) < -margin:
+            return True
+        if stop == draft.stop:
+            return False
+        reached = stop
+    return True
+
+
+@subroutine
+def _crossings(draft: Records, piece: Records, margin: float) -> tuple[float, float, bool]:
+    """Return an interval, and whether ``draft`` undercuts ``piece`` inside it or outside it."""
+    square = draft.weight - piece.weight
+    half_linear = piece.weight * (piece.vertex - draft.vertex)
+    constant = draft.cost + margin - height(piece, draft.vertex)
+    discriminant = half_linear * half_linear - square * constant
+    if discriminant <= 0.0:
+        return -math.inf, math.inf, square < 0.0 or constant < 0.0
+    root = -half_linear - math.copysign(math.sqrt(discriminant), half_linear)
+    one, other = draft.vertex + root / square, draft.vertex + constant / root
+    return (one, other, square >= 0.0) if one < other else (other, one, square >= 0.0)
+
+
+@subroutine
+def _append(states: Records, base: int, top: int, owner: Records, start: float, stop: float) -> int:
+    """Add a piece to the run ``base:top``, and return its new top."""
+    if not start < stop:
+        return top
+    if top == base or states[top - 1].parent != owner.parent or states[top - 1].stop != start:
+        states[top] = owner
+        states[top].start = start
+        top += 1
+    states[top - 1].stop = stop
+    return top
+
+
+@subroutine
+def insert(states: Records, first: int, end: int, draft: Records, margin: float) -> int:
+    """Lower the envelope to ``draft`` where that gains more than ``margin``; return its new end.
+
+    The new pieces are built after ``end``, and number at most 3 (end - first) + 1.
+    """
+    top, reached = end, draft.start
+    for index in range(first, end):
+        piece = states[index]
+        top = _append(states, end, top, draft, reached, min(piece.start, draft.stop))
+        start, stop = max(piece.start, draft.start), min(piece.stop, draft.stop)
+        reached, kept = max(reached, piece.stop), piece.start
+        if start < stop:
+            left, right, inside = _crossings(draft, piece, margin)
+            left, right = min(max(left, start), stop), min(max(right, start), stop)
+            for side in range(1 if inside else 2):
+                won_from = left if inside else right if side else start
+                won_to = right if inside else stop if side else left
+                if won_from < won_to:
+                    top = _append(states, end, top, piece, kept, won_from)
+                    top = _append(states, end, top, draft, won_from, won_to)
+                    kept = won_to
+        top = _append(states, end, top, piece, kept, piece.stop)
+    top = _append(states, end, top, draft, reached, draft.stop)
+    for index in range(top - end):
+        states[first + index] = states[end + index]
+    return first + top - end
