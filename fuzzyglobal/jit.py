@@ -1,7 +1,9 @@
 """Compile inner loops with Numba, cached on disk under a key that covers their callees."""
 
 import hashlib
+import logging
 import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -9,7 +11,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+from fuzzyglobal import clock
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,6 +42,36 @@ def subroutine(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Compile a small function that LLVM pastes into its callers. Python may call it too."""
     return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+
+
+class _Compiling(event.Listener):
+    """Say once that kernels are compiling, and keep that time out of time limits."""
+
+    depth, started, told = 0, 0.0, False
+
+    def on_start(self, happened: event.Event) -> None:
+        if self._is_ours(happened):
+            self.depth += 1
+            if self.depth == 1:
+                self.started = time.perf_counter()
+            if not self.told:
+                self.told = True
+                logging.getLogger("fuzzyglobal").warning(
+                    "fuzzyglobal is compiling its kernels, once; later runs start at once."
+                )
+
+    def on_end(self, happened: event.Event) -> None:
+        if self._is_ours(happened):
+            self.depth -= 1
+            if self.depth == 0:
+                clock.discount(time.perf_counter() - self.started)
+
+    @staticmethod
+    def _is_ours(happened: event.Event) -> bool:
+        return str(happened.data["dispatcher"].py_func.__module__).startswith("fuzzyglobal.")
+
+
+event.register("numba:compile", _Compiling())
 
 
 class _SourceKeyedCache(FunctionCache):

@@ -21,15 +21,13 @@ class Node:
     """A part of the search space in which no objective is below ``bound``.
 
     ``state``, an array of any shape, defines the part in full. ``hint`` only saves work, as a warm
-    basis does: it is dropped when the node is stored or leaves the process, and to save memory.
+    basis does: it pickles to go to a worker, and is dropped in checkpoints and to save memory.
+    A large hint tells its size by an attribute ``nbytes``.
     """
 
     bound: float
     state: Floats
     hint: Any = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Node, (self.bound, self.state)
 
 
 class Budget(NamedTuple):
@@ -38,8 +36,9 @@ class Budget(NamedTuple):
     incumbent: Solution | None
     tolerance: Tolerance
     nodes: int  # process no more than these
-    seconds: float  # aim to return after this long
-    seconds_left: float  # to the time limit: a step that cannot be paused must give up by then
+    seconds: float  # do about this much work, counted without a clock so that runs repeat
+    seconds_left: float  # on the clock, to the time limit: give up by then
+    dive: bool = False  # memory is short: go depth first, and leave few nodes open
 
     @property
     def objective(self) -> float:
@@ -68,7 +67,7 @@ class Outcome(NamedTuple):
 class Relaxation(Protocol):
     """A way to bound and split. It pickles, so that other processes can work on its nodes.
 
-    Given the same calls it gives the same answers, as long as no clock cuts one short.
+    Given the same calls it gives the same answers, unless the time limit cuts one short.
     """
 
     def root(self) -> Node:

@@ -34,6 +34,7 @@ class SearchOptions:
     checkpoint_interval: float = 10.0
     fingerprint: str = ""  # names the problem, so that a checkpoint of another one is refused
     progress: Callable[[Snapshot], None] | None = None
+    started: float | None = None  # when the time limit began to run, if before the search
 
     def __post_init__(self) -> None:
         check_number("gap", self.tolerance.relative, below=1)
