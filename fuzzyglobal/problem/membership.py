@@ -10,6 +10,7 @@ from fuzzyglobal.problem.limits import TOLERANCE
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.systems.inference import evaluate
 from fuzzyglobal.systems.rulebase import RuleBase
+from fuzzyglobal.systems.system import FuzzySystem
 
 TOUCHING = 1e-7
 
@@ -82,6 +83,13 @@ def _limits_within(problem: Problem, parameters: Floats, margins: Floats, held: 
         if slack < math.copysign(1e-6, margins[0]):
             found.append("min_firing")
     return found
+
+
+def sparse_rules(system: FuzzySystem, X: Floats) -> tuple[int, ...]:
+    """Return the rules whose shares of all the rows add up to less than one row."""
+    pieces = (X[at : at + 4096] for at in range(0, len(X), 4096))
+    support = sum(system.infer(piece, shares=True).shares.sum(axis=0) for piece in pieces)
+    return tuple(np.flatnonzero(support < 1 - TOUCHING).tolist())
 
 
 def parameter_name(problem: Problem, column: int) -> str:

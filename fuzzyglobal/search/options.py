@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
+from fuzzyglobal import clock
 from fuzzyglobal.errors import OptionError
 from fuzzyglobal.search.verdict import Tolerance
 
@@ -34,7 +35,7 @@ class SearchOptions:
     checkpoint_interval: float = 10.0
     fingerprint: str = ""  # names the problem, so that a checkpoint of another one is refused
     progress: Callable[[Snapshot], None] | None = None
-    started: float | None = None  # when the time limit began to run, if before the search
+    started: float = field(default_factory=clock.now)  # when the time limit began to run
 
     def __post_init__(self) -> None:
         check_number("gap", self.tolerance.relative, below=1)
@@ -48,6 +49,12 @@ class SearchOptions:
             check_count("node_limit", self.node_limit, least=0)
         if self.executor is not None and not hasattr(self.executor, "submit"):
             raise OptionError("executor must be a concurrent.futures.Executor or a Dask Client.")
+        if not isinstance(self.checkpoint, str | os.PathLike | None):
+            raise OptionError(f"checkpoint must be a path, not {self.checkpoint!r}.")
+
+    @property
+    def deadline(self) -> float:
+        return self.started + (math.inf if self.time_limit is None else self.time_limit)
 
 
 def check_number(name: str, value: Any, below: float | None = None) -> None:

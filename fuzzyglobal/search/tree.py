@@ -45,16 +45,12 @@ class _Tree:
         self, relaxation: Relaxation, options: SearchOptions, incumbent: Solution | None
     ) -> None:
         self.relaxation, self.options = relaxation, options
-        self.started = clock.now() if options.started is None else options.started
         self.state = State(options.tolerance, incumbent, options.memory_limit)
         self.keeper = Keeper(options, self.state, relaxation.root())
         self.history = History(options.progress)
         self.crew: Crew | None = None
         limit = NO_NODE_LIMIT if options.node_limit is None else options.node_limit
         self.last_node = self.state.nodes + limit
-        self.deadline = self.started + (
-            math.inf if options.time_limit is None else options.time_limit
-        )
 
     def run(self) -> Finding:
         state = self.state
@@ -90,7 +86,7 @@ class _Tree:
             return StoppedBy.INTERRUPT
         if self.state.nodes >= self.last_node:
             return StoppedBy.NODES
-        return StoppedBy.TIME if clock.now() >= self.deadline else None
+        return StoppedBy.TIME if clock.now() >= self.options.deadline else None
 
     def _call_in_workers(self, cleanup: ExitStack) -> None:
         """This process is one of ``workers``. Beside the caller's executor it only directs."""
@@ -104,7 +100,7 @@ class _Tree:
 
     def _advance(self) -> None:
         state, crew = self.state, self.crew
-        seconds_left, promised = max(self.deadline - clock.now(), 0.0), 0
+        seconds_left, promised = max(self.options.deadline - clock.now(), 0.0), 0
         if crew is not None:
             joins_in = self.options.executor is None
             crew.exchange(self.last_node - state.nodes, seconds_left, keep=int(joins_in))
@@ -118,4 +114,6 @@ class _Tree:
 
     def _snapshot(self) -> Snapshot:
         state = self.state
-        return Snapshot(clock.now() - self.started, state.nodes, state.objective, state.lower_bound)
+        return Snapshot(
+            clock.now() - self.options.started, state.nodes, state.objective, state.lower_bound
+        )
