@@ -31,7 +31,14 @@ def degree(x: float, center: float, sigma: float, _: float, __: float) -> float:
 
 
 @inline
-def slopes(x: float, center: float, sigma: float, _: float, __: float) -> Slopes:
+def log_slopes(x: float, center: float, sigma: float) -> Slopes:
+    """Return the derivatives of the degree's logarithm, which never underflow."""
     distance = (x - center) / sigma
-    by_center = math.exp(log_degree(x, center, sigma)) * distance / sigma
-    return by_center, by_center * distance, 0.0, 0.0
+    return distance / sigma, distance * distance / sigma, 0.0, 0.0
+
+
+@inline
+def slopes(x: float, center: float, sigma: float, _: float, __: float) -> Slopes:
+    by_center, by_sigma, _, _ = log_slopes(x, center, sigma)
+    value = degree(x, center, sigma, 0.0, 0.0)
+    return value * by_center, value * by_sigma, 0.0, 0.0

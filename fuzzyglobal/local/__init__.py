@@ -1,0 +1,1 @@
+"""Local optimisation: the refiner, the multistart and the trainers of the thesis."""

@@ -1,0 +1,210 @@
+"""A problem's error, its derivatives and its limits, as the local methods use them."""
+
+import math
+import time
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzyglobal.arrays import Floats, Ints
+from fuzzyglobal.local.quadratic import Limits, clip, factorise, minimise
+from fuzzyglobal.problem.limits import TOLERANCE
+from fuzzyglobal.problem.problem import Problem
+from fuzzyglobal.search.contract import Solution
+from fuzzyglobal.systems.derivatives import EQUATION, FIRING, OUTPUT, linearise
+from fuzzyglobal.systems.inference import evaluate
+from fuzzyglobal.systems.structure import Structure
+
+SLACK = TOLERANCE / 20  # by how much a point may miss a limit here
+RIDGE = 1e-13  # share of the curvature that damps every step, so that none is singular
+TABLE_ENTRIES = 1 << 17  # derivatives held at once
+EXACT = 1e-24  # of the target's variance: nothing but rounding is left
+LIFTS = 8  # Newton steps that may be spent on restoring the firing floor
+
+
+class OutOfTimeError(Exception):
+    """The deadline has passed."""
+
+
+class Rows(NamedTuple):
+    """The error is ``offset + Σ (scales · residual)²``."""
+
+    X: Floats
+    y: Floats
+    scales: Floats
+    offset: float
+
+
+class Part:
+    """The parameters that a step moves."""
+
+    def __init__(self, columns: Ints, parameters: int) -> None:
+        self.columns, self.size = columns, len(columns)
+        self.with_residual = np.append(columns, parameters)
+
+
+class Model(NamedTuple):
+    """After a step the error is about ``error + 2 gradient·step + step·curvature·step``."""
+
+    error: float  # infinite where a row fires too little
+    gradient: Floats
+    curvature: Floats
+
+
+class Landscape:
+    """A least-squares problem over a system's parameters.
+
+    A pass over the rows raises ``OutOfTimeError`` once ``deadline`` has passed. An error of at most
+    ``exact`` cannot be improved.
+    """
+
+    def __init__(
+        self, structure: Structure, rows: Rows, limits: Limits, equation: bool, min_firing: float
+    ) -> None:
+        self.structure, self.rows, self.limits = structure, rows, limits
+        self.equation, self.min_firing = equation, min_firing
+        self.quantity = EQUATION if equation else OUTPUT
+        self.exact = EXACT + rows.offset * (1 + 1e-15)
+        self.deadline = math.inf
+        free = np.flatnonzero(limits.lower < limits.upper)
+        self.free, self.nothing = self.part(free), self.part(free[:0])
+        self.sets = self.part(free[free < structure.antecedents])
+        self.consequents = self.part(free[free >= structure.antecedents])
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Landscape":
+        rows = Rows(problem.X, problem.y, np.sqrt(problem.weights), problem.offset)
+        limits = Limits(problem.lower, problem.upper, *problem.constraints[:2])
+        return cls(problem.structure, rows, limits, problem.equation, problem.min_firing)
+
+    def with_rows(self, rows: Rows) -> "Landscape":
+        return Landscape(self.structure, rows, self.limits, self.equation, self.min_firing)
+
+    def part(self, columns: Ints) -> Part:
+        return Part(columns, len(self.limits.lower))
+
+    def allow(self, seconds: float | None) -> None:
+        """Set the deadline so far from now."""
+        self.deadline = math.inf if seconds is None else time.perf_counter() + seconds
+
+    def check_clock(self) -> None:
+        if time.perf_counter() > self.deadline:
+            raise OutOfTimeError
+
+    def _tables(self, point: Floats, part: Part) -> Iterator[Floats | None]:
+        """Yield derivatives and residuals, some rows at a time; None if one fires too little."""
+        X, y, scales, _ = self.rows
+        columns, floor = part.with_residual, self.min_firing * (1 - SLACK)
+        width = max(TABLE_ENTRIES // len(point), 512)
+        for start in range(0, len(y), width):
+            self.check_clock()
+            some = slice(start, start + width)
+            rows = (X, y, scales) if width >= len(y) else (X[some], y[some], scales[some])
+            table = np.empty((len(columns), len(rows[1])))
+            least = linearise(self.structure, point, *rows, self.quantity, columns, table)
+            yield table if least >= floor else None
+
+    def slope(self, point: Floats, part: Part) -> tuple[float, Floats]:
+        """Return the error, and half its gradient."""
+        sums = np.zeros(part.size + 1)
+        for table in self._tables(point, part):
+            if table is None:
+                return math.inf, sums[:-1]
+            sums += table.dot(table[-1])
+        return self._whole(float(sums[-1])), sums[:-1]
+
+    def error(self, point: Floats) -> float:
+        return self.slope(point, self.nothing)[0]
+
+    def model(self, point: Floats, part: Part) -> Model:
+        """Return the Gauss-Newton model, which is exact in the consequents."""
+        sums = np.zeros((part.size + 1, part.size + 1))
+        for table in self._tables(point, part):
+            if table is None:
+                return Model(math.inf, sums[-1, :-1], sums[:-1, :-1])
+            if part.size < 128:
+                sums += table.dot(table.T)
+            else:  # sorted rows reach few of many rules
+                reached = np.flatnonzero(table.any(axis=1))
+                table = table[reached]
+                sums[np.ix_(reached, reached)] += table.dot(table.T)
+        return Model(self._whole(float(sums[-1, -1])), sums[-1, :-1], sums[:-1, :-1])
+
+    def _whole(self, squares: float) -> float:
+        return self.rows.offset + squares if squares < math.inf else math.inf
+
+    def step(
+        self, point: Floats, part: Part, model: Model, damping: Floats | float, limits: Limits
+    ) -> Floats | None:
+        """Return the point within ``limits`` that minimises the damped model."""
+        diagonal, moved = model.curvature.diagonal(), np.empty(len(point))
+        ridge = RIDGE * (diagonal + 1e-4 * (self.min_firing**2 if self.equation else 1.0))
+        factor = factorise(model.curvature, ridge + damping)
+        miss = minimise(factor, model.gradient, part.columns, limits, point, moved)
+        return moved if miss <= SLACK else self.project(moved)
+
+    def project(self, point: Floats, limits: Limits | None = None) -> Floats | None:
+        """Return the nearest point within the bounds and the linear constraints."""
+        limits, nearest, part = limits or self.limits, point.copy(), self.free
+        miss = clip(limits, nearest)
+        if SLACK < miss < math.inf:
+            start = np.where(limits.lower < limits.upper, point, nearest)
+            miss = minimise(*self._distance, part.columns, limits, start, nearest)
+        return nearest if miss <= SLACK else None
+
+    @cached_property
+    def _distance(self) -> tuple[Floats, Floats]:
+        return np.eye(self.free.size), np.zeros(self.free.size)
+
+    def totals(self, point: Floats) -> Floats:
+        """Return each row's summed firing strength."""
+        self.check_clock()
+        return evaluate(self.structure, point, self.rows.X).totals
+
+    def firing_limits(self, point: Floats, totals: Floats) -> Limits:
+        """Return the limits with the firing floor of the weakest rows, linearised at ``point``."""
+        count, antecedents = min(len(totals), 4 * self.sets.size + 1), self.structure.antecedents
+        weakest = np.argpartition(totals, count - 1)[:count]
+        columns, scales = self.sets.with_residual, np.full(count, 1 / self.min_firing)
+        table = np.empty((len(columns), count))
+        linearise(
+            self.structure, point, self.rows.X[weakest], scales, scales, FIRING, columns, table
+        )
+        matrix = np.zeros((count, len(point)))
+        matrix[:, self.sets.columns] = table[:-1].T
+        floors = 1 + SLACK - table[-1] + matrix[:, :antecedents] @ point[:antecedents]
+        lower, upper, *linear = self.limits
+        return Limits(lower, upper, np.vstack([linear[0], matrix]), np.append(linear[1], floors))
+
+    def lift(self, point: Floats) -> Floats | None:
+        """Return a near point at which each row fires enough, if Newton's method finds one."""
+        for _ in range(LIFTS if self.min_firing else 0):
+            totals = self.totals(point)
+            least = totals.min()
+            if least >= self.min_firing * (1 - SLACK):
+                return point
+            lifted = self.project(point, self.firing_limits(point, totals)) if least > 0 else None
+            if lifted is None:
+                break
+            point = lifted
+        return None
+
+    def fit_consequents(self, point: Floats) -> Solution:
+        """Return the point with the best consequents for its sets, and the error they predict."""
+        part = self.consequents
+        model = self.model(point, part)
+        if model.error < math.inf and part.size:
+            fitted = self.step(point, part, model, 0.0, self.limits)
+            if (
+                fitted is not None
+                and (gain := model_gain(model, (fitted - point)[part.columns])) > 0
+            ):
+                return Solution(max(model.error - gain, 0.0), fitted)
+        return Solution(model.error, point)
+
+
+def model_gain(model: Model, step: Floats) -> float:
+    """Return the fall in error that the model predicts."""
+    return -float(step.dot(model.curvature.dot(step)) + 2 * step.dot(model.gradient))
