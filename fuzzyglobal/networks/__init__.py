@@ -1,0 +1,1 @@
+"""Local model networks: Jakubek and Keuth's algorithm, a refinement of it, and LOLIMOT."""

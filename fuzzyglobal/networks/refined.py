@@ -1,0 +1,96 @@
+"""Jakubek and Keuth's algorithm with several candidates for each model, and a joint fit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import chdtri
+
+from fuzzyglobal.arrays import Bools, Floats
+from fuzzyglobal.networks.growth import enclosing, placements, shape_of
+from fuzzyglobal.networks.joint import MOST_ROTATED_INPUTS, Layout
+from fuzzyglobal.networks.polish import JointFit, Priors, polish, whitened
+from fuzzyglobal.networks.sample import Sample
+from fuzzyglobal.networks.validity import Ellipsoids
+
+MOST_PARAMETERS = 2500  # the joint fit takes time in proportion to their square
+_PLACES = 5
+_TIGHTNESS = (1.0, 4.0, 16.0)  # squared distances at which the farthest grown row is put
+_OPTIMISM = 1.25  # allows for the choice among candidates
+_PRICED_ROWS = 1000  # more rows would make gains significant that are too small to matter
+
+
+@dataclass(frozen=True)
+class Refined:
+    confidence: float
+    kappa: float = 1.0
+    patience: ClassVar[int] = 2
+
+    def networks(self, sample: Sample) -> Iterator[JointFit]:
+        layout = self._layout(sample)
+        fit = polish(layout, np.zeros(layout.regressors), Priors.vague(layout), sample)
+        yield fit
+        while layout.inputs and len(fit.root) + layout.per_model <= MOST_PARAMETERS:
+            maps = list(self._candidates(layout, fit, sample))
+            if not maps:
+                return
+            vector = _with_best_model(layout, fit, Ellipsoids(np.array(maps), self.kappa), sample)
+            fit = polish(layout, vector, fit.priors, sample)
+            yield fit
+
+    def refit(self, fit: JointFit, kept: Bools, sample: Sample) -> JointFit:
+        layout = self._layout(sample)
+        vector = layout.pack(fit.validity.only(kept), fit.coefficients[kept])
+        return polish(layout, vector, fit.priors, sample)
+
+    def price(self, sample: Sample) -> float:
+        """Ask for a gain that a useless model would miss at the confidence level.
+
+        Such a model with q parameters lowers N log(error) by a χ² variable of q degrees of
+        freedom. Leaving rows out takes off its mean, and the price is the rest of its quantile.
+        """
+        count = self._layout(sample).per_model
+        excess = max(chdtri(count, 1 - self.confidence) - count, 0.0)
+        return _OPTIMISM * excess / min(len(sample), _PRICED_ROWS)
+
+    def _layout(self, sample: Sample) -> Layout:
+        return Layout(sample.inputs.shape[1], len(sample.regressors), self.kappa)
+
+    def _candidates(self, layout: Layout, fit: JointFit, sample: Sample) -> Iterator[Floats]:
+        """Yield maps around the worst points, stretched along inputs that mattered little."""
+        axes, columns = layout.entries
+        relevance = fit.priors.precisions[layout.entry_groups[axes == columns]] ** -0.5
+        for points in placements(sample, fit.residuals, self.confidence, _PLACES):
+            shape = shape_of(points) * relevance
+            if layout.inputs > MOST_ROTATED_INPUTS:
+                shape = np.diag(np.diag(shape))
+            for tightness in _TIGHTNESS:
+                yield enclosing(points, shape, tightness ** (1 / self.kappa))
+
+
+def _with_best_model(
+    layout: Layout, fit: JointFit, candidates: Ellipsoids, sample: Sample
+) -> Floats:
+    """Return the parameters with that candidate added which leaves the least penalised error.
+
+    Each is judged as if the present parameters had adapted to it, to first order: what they can
+    explain is projected out of its regressors and of the residuals.
+    """
+    vector = layout.pack(fit.validity, fit.coefficients)
+    present = whitened(fit.root, layout.jacobian(vector, sample, slice(None)))
+    pull = fit.root @ (fit.priors.penalties(layout.groups(len(fit.validity))) * vector)
+    above_first = sample.target - fit.residuals - fit.coefficients[0] @ sample.regressors
+    roots = np.sqrt(sample.weights)
+    trials = []
+    for bell in candidates.bells(sample.inputs):
+        system = np.vstack([sample.regressors * bell, fit.residuals + bell * above_first]) * roots
+        gram = system @ system.T
+        gram[:-1, :-1] += fit.ridge + 1e-10 * np.trace(gram) * np.eye(layout.regressors)
+        explained = system @ present.T
+        explained[-1] -= pull
+        left = gram - explained @ explained.T
+        error = left[-1, -1] - left[-1, :-1] @ np.linalg.solve(left[:-1, :-1], left[:-1, -1])
+        trials.append((error, np.linalg.solve(gram[:-1, :-1], gram[:-1, -1])))
+    best = int(np.argmin([error for error, _ in trials]))
+    return np.concatenate([vector, trials[best][1], candidates.maps[best][layout.entries]])
