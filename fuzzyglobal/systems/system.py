@@ -10,6 +10,7 @@ from fuzzyglobal.arrays import Floats
 from fuzzyglobal.files import PathLike
 from fuzzyglobal.systems.columns import columns_named
 from fuzzyglobal.systems.formats.document import to_document
+from fuzzyglobal.systems.formats.lookup import LookupTable, lookup_table
 from fuzzyglobal.systems.formats.suffixes import writer_for
 from fuzzyglobal.systems.inference import Inference, evaluate
 from fuzzyglobal.systems.rulebase import RuleBase
@@ -49,6 +50,10 @@ class FuzzySystem(RuleBase):
             )
             outputs[silent] = (self.output.low + self.output.high) / 2
         return outputs
+
+    def lookup_table(self) -> LookupTable:
+        """Return a partition's breakpoints, and its output at each combination of them."""
+        return lookup_table(self)
 
     def save(self, path: PathLike) -> None:
         """Write the system in the format that the suffix names."""

@@ -6,12 +6,21 @@ from pathlib import Path
 from fuzzyglobal.errors import FormatError
 from fuzzyglobal.files import PathLike
 from fuzzyglobal.systems.formats.document import write_json
+from fuzzyglobal.systems.formats.fis import read_fis, write_fis
+from fuzzyglobal.systems.formats.fll import read_fll, write_fll
+from fuzzyglobal.systems.formats.lookup import write_lookup_table
 from fuzzyglobal.systems.rulebase import RuleBase
 
 Writer = Callable[[RuleBase, PathLike], None]
 
-WRITERS: dict[str, Writer] = {".json": write_json}
-READERS: dict[str, Callable[[PathLike], RuleBase]] = {}  # of other tools' formats
+WRITERS: dict[str, Writer] = {
+    ".json": write_json,
+    ".fis": write_fis,
+    ".fll": write_fll,
+    ".csv": write_lookup_table,
+}
+# Of other tools' formats.
+READERS: dict[str, Callable[[PathLike], RuleBase]] = {".fis": read_fis, ".fll": read_fll}
 
 
 def writer_for(path: PathLike) -> Writer:
