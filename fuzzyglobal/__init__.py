@@ -27,6 +27,7 @@ _HOMES = {
     "load": "api.load",
     "load_result": "api.load",
     "solve": "api.solve",
+    "sweep": "api.sweep",
     "to_pyomo": "api.pyomo_models",
     "train": "api.train",
 }

@@ -5,7 +5,7 @@ A flag's text is only parsed here. The library checks the values, whichever way 
 
 import ast
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +27,8 @@ def value(text: str) -> Any:
 def counts(text: str) -> Any:
     """Parse ``4``, one count for each input as ``4,3`` or ``4x3``, or a sweep as ``2..10``."""
     if ends := re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", text):
+        if int(ends[1]) > int(ends[2]):
+            raise ArgumentTypeError(f"{text!r} must go from the smaller count to the larger")
         return range(int(ends[1]), int(ends[2]) + 1)
     return value(re.sub(r"(?<=\d)[xX×](?=\d)", ",", text))
 
@@ -88,7 +90,8 @@ SEARCH = (
     Flag("seed", "N", "for the random starts (default: 0)"),
     Flag("progress", "BOOL", "show live progress (default: on a terminal)"),
 )
-KEYS = {flag.name: flag for flag in (*LAYOUT, *COLUMNS, *DESIGN, *SEARCH)}
+SWEEP = (Flag("folds", "N", "parts for cross-validation (default: 5)"),)
+KEYS = {flag.name: flag for flag in (*LAYOUT, *COLUMNS, *DESIGN, *SEARCH, *SWEEP)}
 
 
 def add_flags(parser: ArgumentParser, title: str, flags: Collection[Flag]) -> None:
@@ -103,6 +106,12 @@ def add_flags(parser: ArgumentParser, title: str, flags: Collection[Flag]) -> No
             help=flag.help,
             **bare,
         )
+
+
+def given(args: Namespace, flags: Collection[Flag]) -> dict[str, Any]:
+    """Return the values of those of the flags that the command line sets."""
+    values = {flag.name: getattr(args, flag.name, UNSET) for flag in flags}
+    return {name: value for name, value in values.items() if value is not UNSET}
 
 
 def option(name: str) -> str:

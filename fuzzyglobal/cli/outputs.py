@@ -1,19 +1,19 @@
 """The files and the text that a result turns into."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fuzzyglobal.cli.console import INTERRUPTED, print_json
 from fuzzyglobal.cli.flags import add_json
-from fuzzyglobal.cli.paths import check_outputs, check_suffix
-from fuzzyglobal.errors import OptionError
+from fuzzyglobal.cli.paths import check_outputs
+from fuzzyglobal.errors import FuzzyGlobalError, OptionError
+from fuzzyglobal.report.suffixes import IMAGES, PAGES, check_suffix
 
 if TYPE_CHECKING:
     from fuzzyglobal.tables.dataset import Dataset
-
-IMAGES = (".png", ".svg", ".pdf")
 
 
 def add_outputs(parser: ArgumentParser) -> None:
@@ -40,20 +40,38 @@ def check_paths(args: Namespace, inputs: Iterable[Path], checkpoint: Path | None
         writer_for(path)
     check_suffix("--save-result", args.save_result, [".json"])
     check_suffix("--plot", args.plot, IMAGES)
-    check_suffix("--report", args.report, [".html", ".htm"])
+    check_suffix("--report", args.report, PAGES)
     check_outputs([*args.save, args.save_result, args.plot, args.report, checkpoint], inputs)
 
 
-def deliver(result: Any, dataset: "Dataset", args: Namespace) -> int:
-    """Print a result, write the files that were asked for, and return the exit status."""
-    if args.json:
-        print_json(result.to_dict())
-    else:
-        print(result)
-    if args.save_result:
-        result.save(args.save_result)
-    for path in args.save:
-        if result.system is None:
-            raise OptionError(f"No system was found, so {path} is not written.")
-        result.system.save(path)
-    return INTERRUPTED if result.stopped_by == "interrupt" else 0
+def deliver(result: Any, dataset: "Dataset", args: Namespace, shown: Any = None) -> int:
+    """Save a result, print and draw it or what is ``shown`` in its place, and return the status.
+
+    A file that cannot be written keeps neither the answer nor the other files from the user.
+    """
+    shown = shown or result
+    steps = [partial(result.save, args.save_result)] if args.save_result else []
+    steps += [partial(_save_system, result.system, path) for path in args.save]
+    steps += [lambda: print_json(shown.to_dict()) if args.json else print(shown, flush=True)]
+    steps += [partial(shown.plot, dataset.X, dataset.y, args.plot)] if args.plot else []
+    steps += [partial(shown.report, args.report, dataset.X, dataset.y)] if args.report else []
+    do_all(steps)
+    return INTERRUPTED if getattr(result, "stopped_by", None) == "interrupt" else 0
+
+
+def do_all(steps: Iterable[Callable[[], Any]]) -> None:
+    """Take every step, then raise the first failure."""
+    failures: list[Exception] = []
+    for step in steps:
+        try:
+            step()
+        except (OSError, FuzzyGlobalError) as failure:
+            failures.append(failure)
+    if failures:
+        raise failures[0]
+
+
+def _save_system(system: Any, path: Path) -> None:
+    if system is None:
+        raise OptionError(f"No system was found, so {path} is not written.")
+    system.save(path)

@@ -1,7 +1,7 @@
 """Check where the outputs go before the work starts, so that none of it is lost."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from fuzzyglobal.errors import OptionError
@@ -25,8 +25,3 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> Non
         if target in written:
             raise OptionError(f"Two outputs would go to {path}; give each its own name.")
         written.add(target)
-
-
-def check_suffix(flag: str, path: Path | None, suffixes: Collection[str]) -> None:
-    if path is not None and path.suffix.lower() not in suffixes:
-        raise OptionError(f"{flag} cannot write {path}; end the name in {', '.join(suffixes)}.")

@@ -129,11 +129,10 @@ def _place(table: Table, column: Any) -> int:
 def _usable(table: Table, taken: list[int], tell: bool) -> list[int]:
     """List the other columns but labels. One with a name and no values stays, to be refused."""
     usable, labels = [], []
-    for place, (name, kind) in enumerate(zip(table.names, table.kinds, strict=True)):
-        if place in taken or (kind is Kind.EMPTY and not name):
-            continue
-        is_label = kind is Kind.LABELS or _is_index(table, place)
-        (labels if is_label else usable).append(place)
+    for place in table.filled_places:
+        if place not in taken:
+            is_label = table.kinds[place] is Kind.LABELS or _is_index(table, place)
+            (labels if is_label else usable).append(place)
     if labels and (tell or labels[-1] > max(usable, default=0)):
         note(f"Left out as labels: {', '.join(map(table.describe, labels))} of {table.name}.")
     return usable

@@ -27,6 +27,12 @@ class Table:
         self._sheet, self._first_line, self._stated_mark = sheet, layout.first_line, mark
         self._numeric = [place for place, kind in enumerate(self.kinds) if kind is Kind.NUMBERS]
 
+    @property
+    def filled_places(self) -> list[int]:
+        """The columns that have a name or values."""
+        kinds = enumerate(self.kinds)
+        return [place for place, kind in kinds if self.names[place] or kind is not Kind.EMPTY]
+
     def rows(self) -> Iterator[Row]:
         """Yield the rows of data. A row of another length may have its cells under wrong names."""
         least, most = max(self._numeric, default=0) + 1, len(self.names)
