@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,13 +72,10 @@ class Job:
             problem.unscaled_X[:, 0], problem.y, problem.weights, knots, not fixed, problem.offset
         )
         finding = search(chain, replace(self._staged("chain", options), workers=1, executor=None))
-        best, system = None, None
-        if finding.incumbent is not None:
-            best, system = self._from_chain(finding.incumbent)
-        if self.start is not None:
-            started = self._admit(self.start)
-            if started is not None and (best is None or started.objective < best.objective):
-                best, system = started, problem.system(started.point)
+        best, system = self._from_chain(finding.incumbent) if finding.incumbent else (None, None)
+        rivals = self._local_optima(multistart=best is None)
+        if rivals and (best is None or rivals[0].objective < best.objective):
+            best, system = rivals[0], problem.system(rivals[0].point)
         objective = math.inf if best is None else best.objective
         status = options.tolerance.status(objective, finding.lower_bound)
         # The chain's incumbents may break the constraints, and are then no systems of the family.
@@ -131,7 +129,7 @@ class Job:
         from fuzzyglobal.boxes.relaxation import BoxRelaxation
 
         options = self._staged("boxes", self.options)
-        boxes = BoxRelaxation(self.problem, seed=self.seed, bound=bound)
+        boxes = BoxRelaxation(self.problem, seed=self.seed, bound=bound, refiner=self.refiner)
         return self._search("boxes", boxes, options, self._first_incumbent(options, known))
 
     def _by_rlt(self) -> Answer:
@@ -145,35 +143,39 @@ class Job:
     def _search(
         self, method: str, relaxation: Relaxation, options: SearchOptions, first: Solution | None
     ) -> Answer:
+        from fuzzyglobal.local.neighbours import follow_neighbours
+
         finding = search(relaxation, options, first)
-        best = finding.incumbent
-        return Answer(method, finding, best and self.problem.system(best.point))
+        if finding.incumbent is None:
+            return Answer(method, finding, None)
+        best = follow_neighbours(self.problem, finding.incumbent)
+        return Answer(method, finding._replace(incumbent=best), self.problem.system(best.point))
 
     def _first_incumbent(
         self, options: SearchOptions, known: Solution | None = None
     ) -> Solution | None:
         """A relaxation may be derived from this, so a resumed search gets the same one."""
-        from fuzzyglobal.local.multistart import Multistart
-
         if stored := resumable(options):
             return stored.origin
-        found = [known, None if self.start is None else self._admit(self.start)]
-        found.append(
-            Multistart(self.problem, self.seed).run(
-                starts=FIRST_STARTS, seconds=self._seconds_left / 2
-            )
-        )
-        return min(filter(None, found), key=lambda solution: solution.objective, default=None)
+        found = [*self._local_optima(multistart=True), *filter(None, [known])]
+        return min(found, key=attrgetter("objective"), default=None)
 
-    def _admit(self, parameters: Floats) -> Solution | None:
-        """Return the better of a start, if it is in the family, and the local optimum near it."""
-        found = filter(None, (self.problem.solution(parameters), self._refine(parameters)))
-        return min(found, key=lambda solution: solution.objective, default=None)
+    def _local_optima(self, multistart: bool) -> list[Solution]:
+        """Return the start, the local optimum near it and the best of a multistart, best first."""
+        found = []
+        if self.start is not None:
+            found += [self.problem.solution(self.start), self._refine(self.start)]
+        if multistart:
+            from fuzzyglobal.local.multistart import Multistart
+
+            starts = Multistart(self.problem, self.seed)
+            found.append(starts.run(starts=FIRST_STARTS, seconds=self._seconds_left / 2))
+        return sorted(filter(None, found), key=attrgetter("objective"))
 
     def _refine(self, parameters: Floats) -> Solution | None:
         from fuzzyglobal.local.refine import refine
 
-        return refine(self.problem, parameters)
+        return refine(self.problem, parameters, self.refiner, self._seconds_left / 2)
 
     @property
     def _seconds_left(self) -> float:

@@ -41,7 +41,7 @@ def solve(
     executor: Any = None,
     checkpoint: PathLike | None = None,
     memory_limit: float = SearchOptions.memory_limit,
-    refiner: str = "default",
+    refiner: str = "lm",
     seed: int = 0,
     progress: bool | Callable[[Snapshot], None] | None = None,
 ) -> Result:
@@ -76,6 +76,10 @@ def solve(
     check_count("seed", seed, least=0)
     if formulation is not None and method not in ("auto", "rlt"):
         raise OptionError(f"formulation applies to method='rlt', not to method={method!r}.")
+    if refiner != "lm":
+        from fuzzyglobal.local.trainers import trainer_named
+
+        trainer_named(refiner)
     data = Data.of(X, y, weights)
     tolerance = Tolerance(gap, data.rounding_error if abs_gap is None else abs_gap)
     options = SearchOptions(

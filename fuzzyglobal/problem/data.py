@@ -60,9 +60,15 @@ class Data:
 
     @property
     def rounding_error(self) -> float:
-        """A mean squared error so small that rounding alone explains it."""
+        """A mean squared error so small that rounding alone explains it.
+
+        It is 1e-14 of the variance, or more where an offset leaves a column few digits: a center
+        or a consequent can only be stored to the last digit of its column.
+        """
+        coarsest = max(np.spacing(max(-v.low, v.high)) / (v.high - v.low) for v in self.inputs)
+        share = float(np.clip((16 * coarsest) ** 2, 1e-14, 1e-11))
         last_digits = 4 * float(np.spacing(max(-self.target.low, self.target.high)))
-        return max(1e-14 * self.variance, last_digits**2)
+        return max(share * self.variance, last_digits**2)
 
     @cached_property
     def hash(self) -> str:

@@ -86,7 +86,8 @@ class _Tree:
             return StoppedBy.INTERRUPT
         if self.state.nodes >= self.last_node:
             return StoppedBy.NODES
-        return StoppedBy.TIME if clock.now() >= self.options.deadline else None
+        has_begun = self.state.nodes > 0 or self.state.incumbent is not None
+        return StoppedBy.TIME if has_begun and clock.now() >= self.options.deadline else None
 
     def _call_in_workers(self, cleanup: ExitStack) -> None:
         """This process is one of ``workers``. Beside the caller's executor it only directs."""
