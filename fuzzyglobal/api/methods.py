@@ -41,22 +41,16 @@ class Job:
     def run(self, method: str) -> Answer:
         if method == "rlt":
             return self._by_rlt()
-        if method == "chain" and not self._is_broken_line:
+        if method == "chain" and not self.problem.is_broken_line:
             raise OptionError(
                 "method='chain' needs one input, shape='partition', order=0 and a rule for each "
                 "set; method='boxes' takes any design."
             )
         if method == "chain":
             return self._by_chain(self.options)
-        if method == "auto" and self._is_broken_line and not self._resumes("boxes"):
+        if method == "auto" and self.problem.is_broken_line and not self._resumes("boxes"):
             return self._by_chain_then_boxes()
         return self._by_boxes()
-
-    @property
-    def _is_broken_line(self) -> bool:
-        design = self.problem.design
-        one_partition = len(design.sets) == 1 and design.shape == "partition"
-        return one_partition and design.order == 0 and self.problem.complete
 
     def _by_chain(self, options: SearchOptions) -> Answer:
         """Solve without the design's further constraints. That bounds the design from below."""

@@ -108,6 +108,13 @@ class Problem:
         """Differs for other data, another family or another error."""
         return hashlib.sha256(repr((self.data.hash, self.design, self.error)).encode()).hexdigest()
 
+    @property
+    def is_broken_line(self) -> bool:
+        """Whether the output is a broken line in one input, with a corner at each center."""
+        design = self.design
+        one_partition = len(design.sets) == 1 and design.shape == "partition"
+        return one_partition and design.order == 0 and self.complete
+
     def set_columns(self, axis: int) -> Ints:
         """Return where in the vector each set of an input has its parameters: (sets, size)."""
         first, size = sum(self.design.sets[:axis]), self.shape.size
