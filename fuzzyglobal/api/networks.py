@@ -21,7 +21,7 @@ from fuzzyglobal.networks.refined import Refined
 from fuzzyglobal.networks.training import Record, Rows, train
 from fuzzyglobal.networks.words import in_words
 from fuzzyglobal.search.options import check_choice, check_count
-from fuzzyglobal.systems.columns import default_names, names_of
+from fuzzyglobal.tables.columns import default_names, names_of
 
 MOST_MODELS = 1000
 _ALGORITHMS: dict[str, type[Refined | Paper]] = {"refined": Refined, "paper": Paper}

@@ -9,9 +9,9 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.errors import DataError
-from fuzzyglobal.systems.columns import as_columns, default_names, names_of
 from fuzzyglobal.systems.rulebase import Variable
 from fuzzyglobal.systems.system import FuzzySystem
+from fuzzyglobal.tables.columns import as_columns, default_names, names_of
 
 LARGEST, SMALLEST_RANGE = 1e120, 1e-120  # squares must neither overflow nor underflow
 

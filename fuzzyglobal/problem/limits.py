@@ -37,7 +37,7 @@ class _Row(NamedTuple):
 def parameter_bounds(design: Design, data: Data, consequents: int) -> tuple[Floats, Floats]:
     """Return the least and the greatest parameter vector, in the user's units."""
     fields = ["center_bounds", *(each.field for each in SHAPES[design.shape].parameters)]
-    pairs = []
+    pairs: list[tuple[float, float]] = []
     for axis in range(len(design.sets)):
         for of_one_set in zip(*(bounds_per_set(design, f, axis) for f in fields), strict=True):
             pairs += of_one_set
@@ -58,7 +58,8 @@ def linear_constraints(
     design: Design, data: Data, rules: Ints, lower: Floats, upper: Floats
 ) -> Constraints:
     """Return the rows for scaled bounds, or refuse a design that no system obeys."""
-    size, rows, at = SHAPES[design.shape].size, [], 0
+    rows: list[_Row] = []
+    size, at = SHAPES[design.shape].size, 0
     for axis, sets in enumerate(design.sets):
         centers = range(at, at + sets * size, size)
         if design.ordered:

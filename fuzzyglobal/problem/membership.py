@@ -72,7 +72,7 @@ def _limits_within(problem: Problem, parameters: Floats, margins: Floats, held: 
             ("low", parameters - problem.lower),
             ("high", problem.upper - parameters),
         )
-        for column in np.flatnonzero((room < margins) & (free | held))
+        for column in np.flatnonzero((room < margins) & (free | held)).tolist()
     ]
     used = problem.constraints.matrix != 0
     tight = (problem.slacks(parameters) < used @ margins) & ((used @ free) | held)

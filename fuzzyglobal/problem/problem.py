@@ -96,7 +96,7 @@ class Problem:
         if not self.equation and not fresh.all():
             group = np.cumsum(fresh) - 1
             rise = y - y[fresh][group]
-            totals = np.bincount(group, weights)
+            totals = np.bincount(group, weights).astype(float)
             mean_rise = np.bincount(group, weights * rise) / totals
             self.offset = float(weights @ (rise - mean_rise[group]) ** 2)
             X, y, weights = X[fresh], y[fresh] + mean_rise, totals

@@ -68,7 +68,7 @@ class ResultFields:
 
     @classmethod
     def from_dict(cls, body: Document) -> Self:
-        parsed = {
+        parsed: Document = {
             "status": Status(body["status"]),
             "stopped_by": StoppedBy(body["stopped_by"]),
             "system": body["system"] and FuzzySystem.of(from_document(body["system"])),

@@ -9,9 +9,9 @@ from matplotlib.ticker import MaxNLocator
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.errors import DataError
 from fuzzyglobal.report.figures import DATA, FIT, dress, plain
-from fuzzyglobal.systems.columns import as_columns, columns_named
 from fuzzyglobal.systems.rulebase import Variable
 from fuzzyglobal.systems.system import FuzzySystem
+from fuzzyglobal.tables.columns import as_columns, columns_named
 
 MOST_POINTS = 5000
 MOST_NAMED_SETS = 7

@@ -9,10 +9,10 @@ from fuzzyglobal.problem.fields import holds_lists
 from fuzzyglobal.problem.resolve import bounds_per_set
 from fuzzyglobal.problem.result import ResultFields
 from fuzzyglobal.search.verdict import Status, StoppedBy
-from fuzzyglobal.systems.columns import default_names
 from fuzzyglobal.systems.rulebase import Variable
 from fuzzyglobal.systems.shapes import SHAPES
 from fuzzyglobal.systems.words import in_words, number
+from fuzzyglobal.tables.columns import default_names
 
 MOST_LISTED = 8
 

@@ -1,14 +1,16 @@
 """The fuzzy system that users hold."""
 
 import warnings
+from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 
 from fuzzyglobal.arrays import Floats
+from fuzzyglobal.errors import DesignError
 from fuzzyglobal.files import PathLike
-from fuzzyglobal.systems.columns import columns_named
 from fuzzyglobal.systems.formats.document import to_document
 from fuzzyglobal.systems.formats.lookup import LookupTable, lookup_table
 from fuzzyglobal.systems.formats.suffixes import writer_for
@@ -16,6 +18,7 @@ from fuzzyglobal.systems.inference import Inference, evaluate
 from fuzzyglobal.systems.rulebase import RuleBase
 from fuzzyglobal.systems.structure import Structure, build_structure
 from fuzzyglobal.systems.words import in_words
+from fuzzyglobal.tables.columns import columns_named
 
 
 class FuzzySystem(RuleBase):
@@ -50,6 +53,24 @@ class FuzzySystem(RuleBase):
             )
             outputs[silent] = (self.output.low + self.output.high) / 2
         return outputs
+
+    def with_parameters(self, parameters: Any) -> Self:
+        """Return the system of the same structure with another vector of ``parameters``."""
+        values = np.asarray(parameters, dtype=float)
+        if values.shape != self.parameters.shape:
+            raise DesignError(f"The system has {self.parameters.size} parameters, not {values.shape}.")
+        numbers = iter(values.tolist())
+        inputs = tuple(
+            variable._replace(
+                sets=tuple(
+                    each._replace(parameters=tuple(islice(numbers, len(each.parameters))))
+                    for each in variable.sets
+                )
+            )
+            for variable in self.inputs
+        )
+        consequents = values[-self.consequents.size :].reshape(self.consequents.shape)
+        return replace(self, inputs=inputs, consequents=consequents)
 
     def lookup_table(self) -> LookupTable:
         """Return a partition's breakpoints, and its output at each combination of them."""

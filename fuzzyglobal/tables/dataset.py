@@ -10,7 +10,7 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.errors import DataError
-from fuzzyglobal.systems.columns import default_names
+from fuzzyglobal.tables.columns import default_names
 from fuzzyglobal.tables.layout import Kind
 from fuzzyglobal.tables.sheet import SAMPLE_ROWS, note
 from fuzzyglobal.tables.table import Table
