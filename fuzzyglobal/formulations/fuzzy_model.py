@@ -1,0 +1,102 @@
+"""The Pyomo model that users hold: a system's parameters and its error, in their own units."""
+
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+
+from fuzzyglobal.arrays import Floats
+from fuzzyglobal.errors import DataError, ModelError
+from fuzzyglobal.formulations.algebra import Quantity
+from fuzzyglobal.formulations.builder import Builder
+from fuzzyglobal.formulations.model import SystemModel, parameter_places
+from fuzzyglobal.formulations.residuals import mean_squared_error
+from fuzzyglobal.formulations.shapes import FORMULATIONS
+from fuzzyglobal.formulations.size import check_size
+from fuzzyglobal.local.refine import refine
+from fuzzyglobal.problem.fields import is_list
+from fuzzyglobal.problem.problem import Problem
+from fuzzyglobal.search.options import check_choice
+from fuzzyglobal.systems.system import FuzzySystem
+from fuzzyglobal.tables.columns import as_columns
+
+
+class FuzzyModel(pyo.ConcreteModel):
+    """Every system of a family, as a Pyomo model that takes further constraints.
+
+    Indices start at 0, and all of these are in the data's units.
+
+    Attributes:
+        center: By input and set. Each other parameter of the shape has a variable like it:
+            ``base``, ``left``, ``right``, ``plateau``, ``sigma``, ``half_width``, ``exponent``.
+        consequent: By consequent. For order 1, the local model's value at its anchor.
+        slope: For order 1, by consequent and input.
+        mean_squared_error: The objective.
+        scaled: The block that does the work, on inputs in [0, 1] and a target of variance 1.
+    """
+
+    def __init__(self, problem: Problem, formulation: str) -> None:
+        check_choice("formulation", formulation, FORMULATIONS)
+        check_size(problem)
+        super().__init__(name="fuzzy_system")
+        self.scaled = pyo.Block()
+        self._inner = inner = SystemModel(self.scaled, problem, formulation)
+        self._outputs: dict[tuple[float, ...], Any] = {}
+        scaling = problem.scaling
+        for column, (name, index) in enumerate(parameter_places(problem)):
+            if inner.is_exact or column >= problem.structure.antecedents:
+                origin, unit = float(scaling.origins[column]), float(scaling.units[column])
+                self._in_units(name, index, inner.parameters[column], origin, unit)
+        self.mean_squared_error = mean_squared_error(
+            inner.builder, problem, inner.residuals, scaling.error_unit
+        )
+
+    def output_at(self, *point: Any) -> Any:
+        """Return a variable that equals the system's output at a point, with a value per input.
+
+        The point may lie anywhere. Sets of finite support must fire there as at a data row.
+        """
+        inner, scaling = self._inner, self._inner.problem.scaling
+        if not inner.is_exact:
+            raise ModelError(
+                "formulation='degrees' holds no sets, so it has no output at a new point; use "
+                "'compact' or 'switch'."
+            )
+        given = point[0] if len(point) == 1 and is_list(point[0]) else point
+        values = as_columns(given, "The point").ravel()
+        if len(values) != len(inner.axes):
+            raise DataError(f"The point needs {len(inner.axes)} value(s), not {len(values)}.")
+        key = tuple(scaling.scale_inputs(values).tolist())
+        if key not in self._outputs:
+            origin, unit = scaling.target_origin, scaling.target_unit
+            index = (len(self._outputs),)
+            self._outputs[key] = self._in_units("output", index, inner.output_at(key), origin, unit)
+        return self._outputs[key]
+
+    def system(self) -> FuzzySystem:
+        """Return the system that the variables' values describe."""
+        inner, problem = self._inner, self._inner.problem
+        parameters = inner.decoder()(_values(inner.builder, inner.residuals))
+        if inner.is_exact:
+            return problem.system(parameters)
+        if (solution := refine(problem, parameters)) is None:
+            raise ModelError("No system of the design was found near the model's degrees.")
+        return problem.system(solution.point)
+
+    def _in_units(
+        self, name: str, index: tuple[int, ...], scaled: Quantity, origin: float, unit: float
+    ) -> Any:
+        if self.component(name) is None:
+            self.add_component(name, pyo.Var(pyo.Any, dense=False))
+            self.add_component(f"{name}_in_units", pyo.Constraint(pyo.Any))
+        variable = self.component(name)[index]
+        same = (variable - origin) / unit == self._inner.builder.expression(scaled)
+        self.component(f"{name}_in_units")[index] = same
+        return variable
+
+
+def _values(builder: Builder, residuals: list[Quantity]) -> Floats:
+    values = np.array([variable.value for variable in builder.variables], dtype=float)
+    if any(np.isnan(residual.at(values)) for residual in residuals):
+        raise ModelError("The model's variables have no values; solve it first.")
+    return np.where(np.isnan(values), builder.idle_values(), values)

@@ -1,0 +1,171 @@
+"""A whole fuzzy system and its fit to the data, written in a Pyomo block in scaled units."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuzzyglobal.arrays import Floats
+from fuzzyglobal.formulations.algebra import Quantity, total
+from fuzzyglobal.formulations.bends import limit_bends_at_centers
+from fuzzyglobal.formulations.builder import Builder
+from fuzzyglobal.formulations.decoding import Decoder
+from fuzzyglobal.formulations.inference import Firing, Rules
+from fuzzyglobal.formulations.residuals import residual
+from fuzzyglobal.formulations.shapes import AXES
+from fuzzyglobal.formulations.shapes.axis import Axis
+from fuzzyglobal.problem.problem import Problem
+
+
+class SystemModel:
+    """Holds every system of the family whose error is at most ``cap``.
+
+    Args:
+        consequent_range: Further bounds on all consequents, which some optimum is known to obey.
+        pause: Called between rows, so that it can end the building by raising.
+    """
+
+    def __init__(
+        self,
+        block: Any,
+        problem: Problem,
+        formulation: str,
+        cap: float = math.inf,
+        consequent_range: tuple[float, float] = (-math.inf, math.inf),
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.problem, self.builder = problem, Builder(block)
+        self.is_exact = formulation != "degrees"
+        self.parameters = self._parameters(consequent_range)
+        self._constrain()
+        self.axes = [self._axis(number, formulation) for number in range(problem.X.shape[1])]
+        for axis, column in zip(self.axes, problem.X.T, strict=True):
+            for x in np.unique(column).tolist():
+                pause()
+                axis.degrees(x)
+            axis.order_points()
+        self.rules = Rules(problem, self.builder, self.axes)
+        self.residuals = []
+        for row in range(len(problem.y)):
+            pause()
+            self.residuals.append(self._residual(row, cap))
+        if formulation == "compact" and problem.is_broken_line:
+            limit_bends_at_centers(self.builder, problem, self.residuals, cap, self.axes[0].knots)
+
+    def _parameters(self, consequent_range: tuple[float, float]) -> list[Quantity]:
+        problem, builder = self.problem, self.builder
+        lower, upper = _reachable_bounds(problem)
+        first = problem.structure.antecedents
+        lower[first:] = np.clip(consequent_range[0], lower[first:], upper[first:])
+        upper[first:] = np.clip(consequent_range[1], lower[first:], upper[first:])
+        return [
+            builder.mark_structural(builder.variable(name, index, low, high))
+            for (name, index), low, high in zip(
+                parameter_places(problem), lower.tolist(), upper.tolist(), strict=True
+            )
+        ]
+
+    def _constrain(self) -> None:
+        """Spacing, overlap and monotony, each under its own name."""
+        for row, floor, label in zip(*self.problem.constraints, strict=True):
+            terms = total(self.parameters[j] * float(row[j]) for j in np.flatnonzero(row))
+            if self.is_exact or label.startswith("monotone"):
+                self.builder.at_least(label.split()[0], None, terms - float(floor))
+
+    def _axis(self, number: int, formulation: str) -> Axis:
+        design = self.problem.design
+        sets = [[self.parameters[j] for j in each] for each in self.problem.set_columns(number)]
+        kind = AXES[design.shape][formulation]
+        return kind(self.builder, design, number, sets, formulation == "switch")
+
+    def _values(self, point: Sequence[float]) -> list[Quantity]:
+        """Return each rule's consequent at a point."""
+        structure, values = self.problem.structure, []
+        for number, anchor in enumerate(structure.anchors.tolist()):
+            at = structure.antecedents + number * structure.terms
+            level, *slopes = self.parameters[at : at + structure.terms]
+            values.append(level + total(s * (point[j] - anchor[j]) for j, s in enumerate(slopes)))
+        return [values[number] for number in structure.outputs]
+
+    def _residual(self, row: int, cap: float) -> Quantity:
+        problem, builder = self.problem, self.builder
+        point = problem.X[row].tolist()
+        misses = [value - float(problem.y[row]) for value in self._values(point)]
+        firing = self.rules.fire(point, misses, absolute=problem.equation)
+        if problem.min_firing:
+            builder.at_least("min_firing", (row,), firing.total - problem.min_firing)
+        if problem.equation:
+            error = residual(builder, problem, row, cap, firing.weighted.low, firing.weighted.high)
+            builder.equal("residual_is", (row,), error - firing.weighted)
+        else:
+            error = residual(builder, problem, row, cap, *_hull(misses))
+            self._divide("residual_is", (row,), error, firing, _sure_firing(problem))
+        return error
+
+    def output_at(self, point: Sequence[float]) -> Quantity:
+        """Add the scaled output at any point. The rules must fire there as at a data row."""
+        values, design = self._values(point), self.problem.design
+        firing = self.rules.fire(point, values, absolute=False)
+        floor = 0.0
+        if self.problem.shape.finite_support:
+            floor = self.problem.min_firing or design.min_firing
+            self.builder.at_least("fires_at_point", None, firing.total - floor)
+        low, high = _hull(values)
+        output = self.builder.variable("output", None, low, high)
+        self._divide("output_is", None, output, firing, floor)
+        return output
+
+    def _divide(
+        self, name: str, index: tuple[int] | None, mean: Quantity, firing: Firing, floor: float
+    ) -> None:
+        summed = firing.total.within(low=floor if firing.is_absolute else 0.0)
+        summed = self.builder.named("total_strength", index, summed)
+        scale = 1 / summed.high if summed.high > 0 else 1.0
+        self.builder.equal(name, index, (mean * summed - firing.weighted) * max(scale, 1.0))
+
+    def decoder(self) -> Decoder:
+        wanted = not self.is_exact or self.problem.design.shape == "partition"
+        tables = [axis.table for axis in self.axes if wanted]
+        return Decoder(self.problem, self.parameters, tables, self.is_exact)
+
+
+def parameter_places(problem: Problem) -> list[tuple[str, tuple[int, ...]]]:
+    """Return the name and the index of each entry of the parameter vector."""
+    places: list[tuple[str, tuple[int, ...]]] = [
+        (name, (axis, k))
+        for axis, sets in enumerate(problem.design.sets)
+        for k in range(sets)
+        for name in problem.shape.names
+    ]
+    for number in range(len(problem.structure.anchors)):
+        places.append(("consequent", (number,)))
+        places += [("slope", (number, axis)) for axis in range(problem.structure.terms - 1)]
+    return places
+
+
+def _reachable_bounds(problem: Problem) -> tuple[Floats, Floats]:
+    """Narrow the centers' bounds by the room that their neighbours need."""
+    lower, upper, design = problem.lower.copy(), problem.upper.copy(), problem.design
+    for axis in range(len(design.sets) if design.ordered else 0):
+        centers, least = problem.set_columns(axis)[:, 0], design.min_spacing[axis]
+        for left, right in zip(centers, centers[1:], strict=False):
+            lower[right] = np.clip(lower[left] + least, lower[right], upper[right])
+        for right, left in zip(centers[::-1], centers[-2::-1], strict=False):
+            upper[left] = np.clip(upper[right] - least, lower[left], upper[left])
+    return lower, upper
+
+
+def _sure_firing(problem: Problem) -> float:
+    """Within the data's range some set of each input reaches ``min_overlap``, and has a rule."""
+    design = problem.design
+    if not (problem.complete and design.ordered):
+        return problem.min_firing
+    if design.shape == "partition":
+        return max(problem.min_firing, 1.0)
+    factors = 1 if problem.structure.minimum else len(design.sets)
+    return max(problem.min_firing, design.min_overlap**factors * (1 - 1e-6))
+
+
+def _hull(values: Sequence[Quantity]) -> tuple[float, float]:
+    return min(value.low for value in values), max(value.high for value in values)

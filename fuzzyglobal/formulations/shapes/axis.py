@@ -1,0 +1,57 @@
+"""What the model of one input's sets offers, whatever their shape."""
+
+from collections.abc import Sequence
+
+from fuzzyglobal.formulations.algebra import Quantity, total
+from fuzzyglobal.formulations.builder import Builder
+from fuzzyglobal.formulations.knots import Knot
+from fuzzyglobal.problem.design import Design
+
+
+class Axis:
+    """The sets of one input. Components are indexed by input, set and point.
+
+    Attributes:
+        sets: Each set's parameters, in scaled units.
+        table: The degrees at each value of the input that the model holds.
+        logarithmic: Whether those are the degrees' logarithms.
+        switched: Whether switches multiply, as in the thesis, or enter linear rows.
+    """
+
+    logarithmic = False
+
+    def __init__(
+        self,
+        builder: Builder,
+        design: Design,
+        number: int,
+        sets: Sequence[Sequence[Quantity]],
+        switched: bool,
+    ) -> None:
+        self.builder, self.design, self.number = builder, design, number
+        self.sets, self.switched = sets, switched
+        self.table: dict[float, list[Quantity]] = {}
+        self.knots: list[Knot] = []
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Add what all points share."""
+
+    def write_degrees(self, x: float, point: int) -> list[Quantity]:
+        """Add the degree of each set at a new point."""
+        raise NotImplementedError
+
+    def order_points(self) -> None:
+        """Add what holds along the sorted points."""
+        for knot in self.knots:
+            knot.order_switches()
+
+    def degrees(self, x: float) -> list[Quantity]:
+        if x not in self.table:
+            self.table[x] = self.write_degrees(x, len(self.table))
+        return self.table[x]
+
+    def blend(self, x: float, values: Sequence[Quantity]) -> Quantity:
+        """Return the sum of the values, each times the degree of its set, as a quadratic."""
+        pairs = zip(self.degrees(x), values, strict=True)
+        return total(self.builder.product(degree, "blend", value) for degree, value in pairs)

@@ -1,0 +1,153 @@
+"""Partitions. No row holds a slope, so centers may meet and the output may step."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from fuzzyglobal.formulations.algebra import ONE, ZERO, Quantity, total
+from fuzzyglobal.formulations.knots import Knot, passed_in_order, ramp
+from fuzzyglobal.formulations.shapes.axis import Axis
+
+
+class Partition(Axis):
+    """Each segment between two centers has a ramp from 0 to 1; a degree is one less the next.
+
+    The ramps fill in order, and the first center plus Σ ramp × spacing is the point itself.
+    """
+
+    tied = True
+
+    def prepare(self) -> None:
+        self.centers = [parameters[0] for parameters in self.sets]
+        steps = self.design.min_spacing[self.number] == 0
+        self.knots = [
+            Knot(self.builder, "center", (self.number, k), center, steps, self.tied)
+            for k, center in enumerate(self.centers)
+        ]
+        self.ramps: dict[float, list[Quantity]] = {}
+        self.spacings = [self._spacing(k) for k in range(len(self.sets) - 1) if self.tied]
+
+    def _spacing(self, k: int) -> Quantity:
+        spacing = self.centers[k + 1] - self.centers[k]
+        most = self.design.max_spacing and self.design.max_spacing[self.number]
+        spacing = spacing.within(
+            self.design.min_spacing[self.number], spacing.high if most is None else most
+        )
+        return self.builder.mark_structural(
+            self.builder.named("spacing", (self.number, k), spacing)
+        )
+
+    def write_degrees(self, x: float, point: int) -> list[Quantity]:
+        if len(self.sets) == 1:
+            self.ramps[x] = []
+            return [ONE]
+        past = passed_in_order(self.knots, x, point)
+        self.ramps[x] = ramps = [
+            self._ramp(x, (self.number, k, point), started, ended)
+            for k, (started, ended) in enumerate(pairwise(past))
+        ]
+        if self.tied and not all(each.is_constant for each in ramps):
+            self._locate(x, (self.number, point), past)
+        return [(this - after).within(0, 1) for this, after in pairwise([ONE, *ramps, ZERO])]
+
+    def _ramp(
+        self, x: float, index: tuple[int, int, int], started: Quantity, ended: Quantity
+    ) -> Quantity:
+        start, end = self.centers[index[1]], self.centers[index[1] + 1]
+        if x <= start.low:
+            return ended
+        low, high = _height(x, start.high, end.high), _height(x, start.low, end.low)
+        return ramp(self.builder, "ramp", index, low, high, started, ended)
+
+    def _locate(self, x: float, index: tuple[int, int], past: list[Quantity]) -> None:
+        covered = total(t * w for t, w in zip(self.ramps[x], self.spacings, strict=True))
+        outside = x - self.centers[0] - covered
+        before = max(self.centers[0].high - x, 0.0) * (1 - past[0])
+        after = max(x - self.centers[-1].low, 0.0) * past[-1]
+        if before.is_constant and after.is_constant and not (before.high or after.high):
+            self.builder.equal("ramps_reach_point", index, outside)
+        else:
+            self.builder.at_least("ramps_stop_at_point", index, outside + before)
+            self.builder.at_least("ramps_reach_point", index, after - outside)
+
+    def order_points(self) -> None:
+        super().order_points()
+        for left, right in pairwise(sorted(self.ramps)):
+            for before, after in zip(self.ramps[left], self.ramps[right], strict=True):
+                self.builder.at_least("ramp_rises", None, after - before)
+
+    def blend(self, x: float, values: Sequence[Quantity]) -> Quantity:
+        """Climb from the first value by each ramp's share of the next step."""
+        used = [v for v, degree in zip(values, self.degrees(x), strict=True) if degree.high > 0]
+        climbs = (
+            self.builder.product(share, "step", after - before)
+            for share, (before, after) in zip(self.ramps[x], pairwise(values), strict=True)
+        )
+        blend = values[0] + total(climbs)
+        return blend.within(min(v.low for v in used), max(v.high for v in used))
+
+
+class FreePartition(Partition):
+    """Ramps that rise in any way: the degrees sum to one, and only two neighbours overlap."""
+
+    tied = False
+
+
+class SwitchedPartition(Partition):
+    """The thesis's (4.25) with a partition's ties, each row multiplied by the flank's width.
+
+    A set's flanks end at its neighbours' centers, so their switches tell whether a point is
+    inside the set.
+    """
+
+    def write_degrees(self, x: float, point: int) -> list[Quantity]:
+        indices = [(self.number, k, point) for k in range(len(self.sets))]
+        sides = [self._sides(x, index) for index in indices]
+        past = [ONE, *(falling for _, falling in sides), ZERO]
+        for left, right in pairwise(past):
+            self.builder.at_least("passed_in_order", None, left - right)
+        degrees = [
+            self._degree(x, index, *sides[k], (past[k] - past[k + 2]).within(0, 1))
+            for k, index in enumerate(indices)
+        ]
+        self.builder.equal("degrees_sum_to_one", (self.number, point), total(degrees) - 1)
+        return degrees
+
+    def _sides(self, x: float, index: tuple[int, int, int]) -> tuple[Quantity, Quantity]:
+        builder, beyond = self.builder, x - self.centers[index[1]]
+        if decided := self.knots[index[1]].decided(x):
+            return 1 - decided, decided
+        rising, falling = builder.binary("rising", index), builder.binary("falling", index)
+        builder.equal("rising_or_falling", index, rising + falling - 1)
+        builder.at_least("rising_only_if", index, -rising * beyond)
+        builder.at_least("falling_only_if", index, falling * beyond)
+        return rising, falling
+
+    def _degree(
+        self,
+        x: float,
+        index: tuple[int, int, int],
+        rising: Quantity,
+        falling: Quantity,
+        inside: Quantity,
+    ) -> Quantity:
+        builder, k = self.builder, index[1]
+        if inside.high == 0:
+            return ZERO
+        if not inside.is_simple:
+            switch = builder.binary("inside", index)
+            builder.equal("inside_is", index, switch - inside)
+            inside = switch
+        degree, miss = builder.variable("degree", index, 0, 1), ZERO
+        builder.at_least("zero_outside", index, inside - degree)
+        if k > 0:
+            miss += rising * (degree * self.spacings[k - 1] - inside * (x - self.centers[k - 1]))
+            if x <= self.centers[k - 1].low:
+                builder.at_least("zero_at_foot", index, falling - degree)
+        if k < len(self.spacings):
+            miss += falling * (degree * self.spacings[k] - inside * (self.centers[k + 1] - x))
+        builder.equal("degree_is", index, miss)
+        return degree
+
+
+def _height(x: float, start: float, end: float) -> float:
+    return 1.0 if x >= end else 0.0 if x <= start else (x - start) / (end - start)

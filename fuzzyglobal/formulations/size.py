@@ -1,0 +1,45 @@
+"""How large a problem's model is, and how large the thesis's own would be."""
+
+from typing import NamedTuple
+
+from fuzzyglobal.errors import ModelError
+from fuzzyglobal.problem.problem import Problem
+from fuzzyglobal.rlt.size import Size, full_size
+
+MOST_TERMS = 20_000
+
+
+class ThesisSize(NamedTuple):
+    """A model with no variable named for a subexpression, under full RLT."""
+
+    variables: int
+    degree: int
+    full: Size
+
+
+def thesis_size(problem: Problem, formulation: str) -> ThesisSize:
+    """Count as section 4.5 of the thesis does, for triangles and the product t-norm.
+
+    Its "switch" model (4.27) counts the four switches of each row and set, and has degrees of the
+    fourth order. Its "degrees" model (4.29) counts the degrees and the consequents.
+    """
+    degrees, inputs = len(problem.y) * sum(problem.design.sets), len(problem.design.sets)
+    if formulation == "switch":
+        variables, degree = 4 * degrees, 2 * (4 * inputs + 1)
+    else:
+        consequents = len(problem.lower) - problem.structure.antecedents
+        variables, degree = degrees + consequents, 2 * (inputs + 1)
+    return ThesisSize(variables, degree, full_size(variables, degree))
+
+
+def check_size(problem: Problem) -> None:
+    """Refuse, before any of it is built, a model that no solver could use."""
+    rows, rules = len(problem.y), len(problem.rules)
+    each = max(rules * len(problem.design.sets), sum(problem.design.sets))
+    if rows * each > MOST_TERMS:
+        method = "chain" if problem.is_broken_line else "boxes"
+        raise ModelError(
+            f"A model of {rows:,} rows and {rules:,} rules has {rows * each:,} products of "
+            f"degrees, past the limit of {MOST_TERMS:,}; solve with method={method!r}, or use "
+            "fewer rows."
+        )
