@@ -1,0 +1,1 @@
+"""Global optimisation of polynomial programs by the reformulation-linearisation technique."""
