@@ -14,6 +14,7 @@ from fuzzyglobal.tables.cells import COMMA, is_number
 from fuzzyglobal.tables.sheet import SAMPLE_ROWS, Row, Sheet, check_width
 
 BLANKS = " "  # as a separator, any run of spaces and tabs
+BLOCK_LINES = 20_000
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
@@ -27,6 +28,7 @@ class DelimitedSheet(Sheet):
             sample = list(islice(filter(str.strip, self._lines), SAMPLE_ROWS))
             check_width(name, max((line.count(s) for line in sample for s in ",;\t"), default=0))
             self.separator = _separator(sample, mark)
+        self.may_have_decimal_commas = ('"' if self.separator == COMMA else COMMA) in text
         self._filler = f" \t{self.separator}"
 
     def rows(self, first_line: int = 1) -> Iterator[Row]:
@@ -54,23 +56,34 @@ class DelimitedSheet(Sheet):
 
     def plain_numbers(
         self, first_line: int, width: int, places: Sequence[int], mark: str
-    ) -> Floats | None:
-        """NumPy's parser is ten times quicker than a loop over cells, and accepts less."""
-        lines = [
-            line for line in islice(self._lines, first_line - 1, None) if self._is_filled(line)
-        ]
-        if mark == COMMA:
-            if self.separator == COMMA:
-                return None
-            lines = "\n".join(lines).translate(_SWAP_MARKS).split("\n")
+    ) -> tuple[list[Floats], int]:
         kinds = [(str(place), "f8" if place in places else "U1") for place in range(width)]
-        separator = None if self.separator == BLANKS else self.separator
-        try:
-            records = np.loadtxt(lines, kinds, None, separator, quotechar='"', ndmin=1)
-            numbers = np.column_stack([records[str(place)] for place in places])
-        except (ValueError, TypeError):
-            return None
-        return numbers if len(numbers) == len(lines) and np.isfinite(numbers).all() else None
+        blocks: list[Floats] = []
+        for start in range(first_line - 1, len(self._lines), BLOCK_LINES):
+            if lines := list(filter(self._is_filled, self._lines[start : start + BLOCK_LINES])):
+                block = _plain_block(lines, self.separator, mark, kinds, places)
+                if block is None:
+                    return blocks, start + 1
+                blocks.append(block)
+        return blocks, len(self._lines) + 1
+
+
+def _plain_block(
+    lines: list[str], separator: str, mark: str, kinds: Any, places: Sequence[int]
+) -> Floats | None:
+    """NumPy's parser is ten times quicker than a loop over cells, and accepts less."""
+    text = "\n".join(lines)
+    if text.count('"') % 2 or mark == separator:
+        return None
+    if mark == COMMA:
+        lines = text.translate(_SWAP_MARKS).split("\n")
+    try:
+        delimiter = None if separator == BLANKS else separator
+        records = np.loadtxt(lines, kinds, None, delimiter, quotechar='"', ndmin=1)
+    except (ValueError, TypeError):
+        return None
+    numbers = np.column_stack([records[str(place)] for place in places])
+    return numbers if len(numbers) == len(lines) and np.isfinite(numbers).all() else None
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:

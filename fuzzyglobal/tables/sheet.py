@@ -25,6 +25,7 @@ class Sheet:
     """Rows that are held as cells."""
 
     separator = ""
+    may_have_decimal_commas = True
 
     def __init__(self, name: str, rows: Sequence[Row] = ()) -> None:
         self.name, self._rows = name, rows
@@ -38,9 +39,12 @@ class Sheet:
 
     def plain_numbers(
         self, first_line: int, width: int, places: Sequence[int], mark: str
-    ) -> Floats | None:
-        """Return some columns quickly, if each row has ``width`` cells and plain numbers there."""
-        return None
+    ) -> tuple[list[Floats], int]:
+        """Read some columns quickly for as long as rows have ``width`` cells and plain numbers.
+
+        Return the blocks that were read, and the line from which a slower reader must go on.
+        """
+        return [], first_line
 
     def where(self, line: int) -> str:
         return f"Row {line} of {self.name}"

@@ -33,10 +33,10 @@ class Table:
         kinds = enumerate(self.kinds)
         return [place for place, kind in kinds if self.names[place] or kind is not Kind.EMPTY]
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self, first_line: int = 0) -> Iterator[Row]:
         """Yield the rows of data. A row of another length may have its cells under wrong names."""
         least, most = max(self._numeric, default=0) + 1, len(self.names)
-        for row in self._sheet.rows(self._first_line):
+        for row in self._sheet.rows(first_line or self._first_line):
             if len(row.cells) < least or any(cell != "" for cell in row.cells[most:]):
                 raise DataError(
                     f"{self._sheet.where(row.line)} has {len(row.cells)} cell(s), starting with "
@@ -57,11 +57,9 @@ class Table:
         mark = self.mark
         self._check_for_totals()
         width = len(next(self.rows()).cells)
-        numbers = self._sheet.plain_numbers(self._first_line, width, places, mark)
-        if numbers is not None:
-            return numbers
-        values = (self._value(row, place, mark) for row in self.rows() for place in places)
-        return np.fromiter(values, float).reshape(-1, len(places))
+        blocks, rest = self._sheet.plain_numbers(self._first_line, width, places, mark)
+        values = (self._value(row, place, mark) for row in self.rows(rest) for place in places)
+        return np.concatenate([*blocks, np.fromiter(values, float).reshape(-1, len(places))])
 
     @cached_property
     def mark(self) -> str:
@@ -70,7 +68,7 @@ class Table:
             return self._stated_mark
         doubt = None
         for count, row in enumerate(self.rows()):
-            if count == SAMPLE_ROWS and doubt is None and self._sheet.separator == COMMA:
+            if count == SAMPLE_ROWS and doubt is None and not self._sheet.may_have_decimal_commas:
                 break
             for place in self._numeric:
                 cell = row.cells[place]
