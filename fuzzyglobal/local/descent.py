@@ -7,7 +7,6 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.local.landscape import Landscape, Model, model_gain
-from fuzzyglobal.local.quadratic import Limits
 from fuzzyglobal.search.contract import Solution
 
 ROUGH, FINE = 1e-5, 1e-12  # relative gains at which the two methods stop
@@ -74,7 +73,7 @@ def polish(landscape: Landscape, point: Floats, rival: float = math.inf) -> Iter
     model = model._replace(curvature=model.curvature + np.diag(0.1 * model.error * in_sets))
     errors, window = [model.error], 8
     for _ in range(MOST_STEPS + 10 * landscape.sets.size):
-        target = landscape.step(point, part, model, 0.0, _limits_at(landscape, point))
+        target = landscape.step(point, part, model, 0.0, landscape.limits_at(point))
         found = None if target is None else _wolfe_search(landscape, point, model, target - point)
         if found is None:
             return
@@ -86,14 +85,6 @@ def polish(landscape: Landscape, point: Floats, rival: float = math.inf) -> Iter
         gain = errors[-window] - error if len(errors) >= window else math.inf
         if gain < FINE * error or error - FORESIGHT * gain > rival or error <= landscape.exact:
             return
-
-
-def _limits_at(landscape: Landscape, point: Floats) -> Limits:
-    if landscape.min_firing:
-        totals = landscape.totals(point)
-        if totals.min() < 2 * landscape.min_firing:
-            return landscape.firing_limits(point, totals)
-    return landscape.limits
 
 
 def _wolfe_search(

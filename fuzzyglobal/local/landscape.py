@@ -1,18 +1,19 @@
 """A problem's error, its derivatives and its limits, as the local methods use them."""
 
 import math
-import time
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from fuzzyglobal import clock
 from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.local.quadratic import Limits, clip, factorise, minimise
 from fuzzyglobal.problem.limits import TOLERANCE
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.search.contract import Solution
+from fuzzyglobal.search.interrupts import interrupted
 from fuzzyglobal.systems.derivatives import EQUATION, FIRING, OUTPUT, linearise
 from fuzzyglobal.systems.inference import evaluate
 from fuzzyglobal.systems.structure import Structure
@@ -25,7 +26,7 @@ LIFTS = 8  # Newton steps that may be spent on restoring the firing floor
 
 
 class OutOfTimeError(Exception):
-    """The deadline has passed."""
+    """The deadline has passed, or the user has interrupted the search."""
 
 
 class Rows(NamedTuple):
@@ -87,10 +88,14 @@ class Landscape:
 
     def allow(self, seconds: float | None) -> None:
         """Set the deadline so far from now."""
-        self.deadline = math.inf if seconds is None else time.perf_counter() + seconds
+        self.deadline = math.inf if seconds is None else clock.now() + seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.deadline - clock.now(), 0.0)
 
     def check_clock(self) -> None:
-        if time.perf_counter() > self.deadline:
+        if clock.now() > self.deadline or interrupted():
             raise OutOfTimeError
 
     def _tables(self, point: Floats, part: Part) -> Iterator[Floats | None]:
@@ -178,6 +183,12 @@ class Landscape:
         lower, upper, *linear = self.limits
         return Limits(lower, upper, np.vstack([linear[0], matrix]), np.append(linear[1], floors))
 
+    def limits_at(self, point: Floats) -> Limits:
+        """Return the limits, with the linearised firing floor if a row is close to it."""
+        if self.min_firing and (totals := self.totals(point)).min() < 2 * self.min_firing:
+            return self.firing_limits(point, totals)
+        return self.limits
+
     def lift(self, point: Floats) -> Floats | None:
         """Return a near point at which each row fires enough, if Newton's method finds one."""
         for _ in range(LIFTS if self.min_firing else 0):
@@ -203,6 +214,12 @@ class Landscape:
             ):
                 return Solution(max(model.error - gain, 0.0), fitted)
         return Solution(model.error, point)
+
+
+def rows_by_weight(weights: Floats, count: int, generator: np.random.Generator) -> Ints:
+    """Draw so many rows, in order. Each comes as often as it weighs, up to rounding."""
+    marks = (np.arange(count) + generator.random(count)) / count
+    return weights.cumsum()[:-1].searchsorted(marks)
 
 
 def model_gain(model: Model, step: Floats) -> float:

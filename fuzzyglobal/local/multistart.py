@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.local.descent import marquardt, polish
-from fuzzyglobal.local.landscape import Landscape, OutOfTimeError, Rows
+from fuzzyglobal.local.landscape import Landscape, OutOfTimeError, Rows, rows_by_weight
 from fuzzyglobal.local.moves import Moves
 from fuzzyglobal.local.starts import Starts
 from fuzzyglobal.problem.problem import Problem
@@ -72,8 +72,7 @@ class Multistart:
         size = max(SAMPLE_ROWS, ROWS_PER_PARAMETER * self._whole.free.size) << self._chains // 4
         if 2 * size > len(y):
             return self._whole
-        marks = (np.arange(size) + self._generator.random(size)) / size
-        drawn = self.problem.weights.cumsum()[:-1].searchsorted(marks)
+        drawn = rows_by_weight(self.problem.weights, size, self._generator)
         rows, counts = np.unique(drawn, return_counts=True)
         return self._whole.with_rows(Rows(X[rows], y[rows], np.sqrt(counts / size), offset))
 

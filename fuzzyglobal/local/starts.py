@@ -24,8 +24,9 @@ class Starts:
     def __init__(self, problem: Problem, landscape: Landscape) -> None:
         self.problem, self.landscape = problem, landscape
         self.columns = [problem.set_columns(axis) for axis in range(len(problem.design.sets))]
-        even = np.zeros(len(problem.lower))
+        even, self._spacings = np.zeros((2, len(problem.lower)))
         for columns in self.columns:
+            self._spacings[columns] = even_spacing(len(columns))
             even[columns[:, 0]] = even_grid(len(columns))
             if problem.shape.reach is not None:
                 even[columns[:, 1:]] = self._even_widths(len(columns))
@@ -80,32 +81,29 @@ class Starts:
         point[:count] = generator.uniform(self.problem.lower[:count], self.problem.upper[:count])
         return self.in_order(point)
 
-    def shaken(self, point: Floats, generator: np.random.Generator, reach: float) -> Floats:
-        """Return the point with each set's parameters moved by up to ``reach`` even spacings."""
-        point = point.copy()
-        for columns in self.columns:
-            most = reach * even_spacing(len(columns))
-            low, high = self.problem.lower[columns], self.problem.upper[columns]
-            low, high = (
-                np.maximum(point[columns] - most, low),
-                np.minimum(point[columns] + most, high),
-            )
-            point[columns] = low + (high - low) * generator.random(columns.shape)
-        return self.in_order(point)
+    def shaken(self, points: Floats, generator: np.random.Generator, reach: float) -> Floats:
+        """Return points with each set's parameters moved by up to ``reach`` even spacings."""
+        most = reach * self._spacings
+        low = np.maximum(points - most, self.problem.lower)
+        high = np.minimum(points + most, self.problem.upper)
+        return self.in_order(low + (high - low) * generator.random(points.shape))
 
-    def in_order(self, point: Floats) -> Floats:
+    def in_order(self, points: Floats) -> Floats:
         """Sort each input's sets by their centers, in place, if the design orders them."""
         if self.problem.design.ordered:
+            rows = points.reshape(-1, points.shape[-1])
+            each = np.arange(len(rows))[:, None, None]
             for columns in self.columns:
-                point[columns] = point[columns[point[columns[:, 0]].argsort()]]
-        return point
+                rows[:, columns] = rows[each, columns[rows[:, columns[:, 0]].argsort()]]
+        return points
 
-    def drawn(self, generator: np.random.Generator) -> Floats | None:
-        """Return a member of the family, drawn about the even one as in the thesis's (5.29)."""
-        point, structure = self.shaken(self.even, generator, 0.6), self.problem.structure
-        levels = point[structure.antecedents :: structure.terms]
-        levels += generator.uniform(-0.2, 0.2, len(levels)) * np.ptp(self.problem.y)
-        return self.repair(point)
+    def draws(self, generator: np.random.Generator, count: int) -> Floats:
+        """Return points about the even one, as in the thesis's (5.29). They may need repair."""
+        points = self.shaken(np.tile(self.even, (count, 1)), generator, 0.6)
+        first = self.problem.structure.antecedents
+        noise = generator.uniform(-0.2, 0.2, points[:, first:].shape)
+        points[:, first:] += noise * np.ptp(self.problem.y)
+        return points
 
 
 def even_start(problem: Problem) -> Floats | None:
@@ -116,4 +114,5 @@ def even_start(problem: Problem) -> Floats | None:
 
 def draw_start(problem: Problem, generator: np.random.Generator) -> Floats | None:
     """Return a random member of the family, or None if none is found."""
-    return Starts(problem, Landscape.of(problem)).drawn(generator)
+    starts = Starts(problem, Landscape.of(problem))
+    return starts.repair(starts.draws(generator, 1)[0])
