@@ -13,6 +13,7 @@ from fuzzyglobal.problem.limits import is_complete
 from fuzzyglobal.problem.membership import broken_limits, parameters_of
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.problem.resolve import Pair, even_spacing
+from fuzzyglobal.systems.rulebase import Variable
 from fuzzyglobal.systems.system import FuzzySystem
 
 OVERLAPS = (Design.min_overlap, 0.03, 0.01, 0.001)
@@ -67,12 +68,15 @@ def _structure(system: FuzzySystem, data: Data) -> Design:
         tnorm=system.tnorm if len(system.inputs) > 1 else "product",
         rules=rules,
         min_overlap=0.0,
-        exponent=[[s.parameters[-1] for s in v.sets] for v in system.inputs]
-        if shape == "bell"
-        else None,
+        exponent=list(map(_exponents, system.inputs)) if shape == "bell" else None,
     )
     is_grid = is_complete(design, rules) and len(used) == len(rules)
     return replace(design, rules=None) if is_grid else design
+
+
+def _exponents(variable: Variable) -> float | list[float]:
+    exponents = [each.parameters[-1] for each in variable.sets]
+    return exponents if len(set(exponents)) > 1 else exponents[0]
 
 
 def _set_bounds(plain: Problem, system: FuzzySystem) -> dict[str, Any]:

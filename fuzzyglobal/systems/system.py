@@ -58,7 +58,9 @@ class FuzzySystem(RuleBase):
         """Return the system of the same structure with another vector of ``parameters``."""
         values = np.asarray(parameters, dtype=float)
         if values.shape != self.parameters.shape:
-            raise DesignError(f"The system has {self.parameters.size} parameters, not {values.shape}.")
+            raise DesignError(
+                f"The system has {self.parameters.size} parameters, not {values.shape}."
+            )
         numbers = iter(values.tolist())
         inputs = tuple(
             variable._replace(
