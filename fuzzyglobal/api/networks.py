@@ -1,21 +1,21 @@
 """Local model networks as scikit-learn estimators."""
 
 from abc import ABC, abstractmethod
-from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from fuzzyglobal.arrays import Floats
-from fuzzyglobal.errors import FormatError, OptionError
+from fuzzyglobal.errors import FormatError
 from fuzzyglobal.files import Document, PathLike, write_document
 from fuzzyglobal.networks.construction import Method, Stopping
 from fuzzyglobal.networks.document import from_document, to_document
 from fuzzyglobal.networks.lolimot import Tree
 from fuzzyglobal.networks.network import Network
+from fuzzyglobal.networks.options import check_confidence, check_within
 from fuzzyglobal.networks.paper import Paper
 from fuzzyglobal.networks.refined import Refined
 from fuzzyglobal.networks.training import Record, Rows, train
@@ -59,9 +59,7 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
         method, stopping = self._method(), self._stopping()
         target_name = (names_of(y) or ("y",))[0]
         X, y = validate_data(self, X, y, y_numeric=True, dtype=np.float64)
-        from sklearn.utils.validation import _check_sample_weight
-
-        weights = _check_sample_weight(sample_weight, X, ensure_non_negative=True)
+        weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
         names = tuple(getattr(self, "feature_names_in_", default_names(X.shape[1])))
         rows = Rows(X, y.astype(float), weights, names, target_name)
         return self._adopt(*train(rows, int(self.degree), method, stopping))
@@ -73,12 +71,12 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
     def predict_interval(self, X: Any, confidence: float = 0.95) -> tuple[Floats, Floats]:
         """Return the limits within which a new measurement falls with this probability."""
         inputs = self._inputs(X)
-        return self.network_.interval(inputs, _probability("confidence", confidence))
+        return self.network_.interval(inputs, confidence)
 
     def local_intervals(self, X: Any, confidence: float = 0.95) -> tuple[Floats, Floats]:
         """Return the prediction interval of each local model on its own, a column for each."""
         inputs = self._inputs(X)
-        return self.network_.local_intervals(inputs, _probability("confidence", confidence))
+        return self.network_.local_intervals(inputs, confidence)
 
     def validity(self, X: Any) -> Floats:
         """Return how much each local model counts in each row. A row sums to one."""
@@ -107,7 +105,7 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
         targets = {"target_r2": self.target_r2, "target_r2_pred": self.target_r2_pred}
         for name, value in targets.items():
             if value is not None:
-                _within(name, value, 0, 1)
+                check_within(name, value, 0, 1)
         return Stopping(int(self.max_models), *targets.values())
 
     def _inputs(self, X: Any) -> Floats:
@@ -166,8 +164,10 @@ class LocalModelNetwork(NetworkRegressor):
     def _method(self) -> Method:
         check_choice("algorithm", self.algorithm, _ALGORITHMS)
         algorithm = _ALGORITHMS[self.algorithm]
-        kappa = algorithm.kappa if self.kappa is None else _within("kappa", self.kappa, 0.5, 20)
-        return algorithm(_probability("confidence", self.confidence), kappa)
+        kappa = (
+            algorithm.kappa if self.kappa is None else check_within("kappa", self.kappa, 0.5, 20)
+        )
+        return algorithm(check_confidence(self.confidence), kappa)
 
 
 class Lolimot(NetworkRegressor):
@@ -198,7 +198,7 @@ class Lolimot(NetworkRegressor):
         self.target_r2_pred = target_r2_pred
 
     def _method(self) -> Method:
-        return Tree(_within("smoothness", self.smoothness, 0.01, 10))
+        return Tree(check_within("smoothness", self.smoothness, 0.01, 10))
 
 
 def network_from_document(body: Document) -> NetworkRegressor:
@@ -209,19 +209,3 @@ def network_from_document(body: Document) -> NetworkRegressor:
     if body["named_columns"]:
         estimator.feature_names_in_ = np.array(estimator.input_names_, dtype=object)
     return estimator
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def _within(name: str, value: Any, low: float, high: float) -> float:
-    if not (_is_number(value) and low <= value <= high):
-        raise OptionError(f"{name} must be a number from {low} to {high}, not {value!r}.")
-    return float(value)
-
-
-def _probability(name: str, value: Any) -> float:
-    if not (_is_number(value) and 0 < value < 1):
-        raise OptionError(f"{name} must lie between 0 and 1, such as 0.95, not {value!r}.")
-    return float(value)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import stdtrit
 
 from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.networks.local_models import whitener
 from fuzzyglobal.networks.sample import Sample
+from fuzzyglobal.networks.statistics import t_factor
 
-_SPARE_ROWS = 5  # in the first set beyond the number of regressors, to estimate the noise from
+SPARE_ROWS = 5  # in the first set beyond the number of regressors, to estimate the noise from
 _PACE = 10  # each step adds a row and a tenth of the set, so growth takes linear time
 _ROUNDING = 1e-14  # variance of errors that are no sign of a bad fit
 _ROUNDNESS = 0.05  # share of the mean variance added to each axis, for flat sets of rows
@@ -59,7 +59,7 @@ def grow(sample: Sample, start: int, confidence: float) -> Ints:
 def _first_size(inputs: Floats, regressors: int) -> int:
     """Count the rows that hold as many distinct points as there are regressors, and some spare."""
     points = 1 + np.cumsum((inputs[1:] != inputs[:-1]).any(axis=1))
-    size = max(int(np.searchsorted(points, regressors)) + 2, regressors + _SPARE_ROWS)
+    size = max(int(np.searchsorted(points, regressors)) + 2, regressors + SPARE_ROWS)
     return min(size, len(inputs))
 
 
@@ -68,7 +68,7 @@ def _outside(
 ) -> int:
     """Count the rows outside the prediction interval of equation (13)."""
     squares = errors**2
-    limit = stdtrit(freedom, (1 + confidence) / 2) ** 2 * (squares.sum() / freedom + _ROUNDING)
+    limit = t_factor(freedom, confidence) ** 2 * (squares.sum() / freedom + _ROUNDING)
     doubtful = squares > limit
     leverages = ((regressors[doubtful] @ root.T) ** 2).sum(axis=1)
     return int(np.count_nonzero(squares[doubtful] > limit * (1 + leverages)))

@@ -105,5 +105,4 @@ class Layout:
             np.multiply(regressors, shares[model], out=part[: self.regressors])
             np.multiply(slopes[axes], factors, out=part[self.regressors :])
             before = before + np.exp(-exponents[model]) * change
-        jacobian[np.abs(jacobian) < 1e-100] = 0.0  # products of such numbers are slow
         return jacobian

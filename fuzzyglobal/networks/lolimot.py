@@ -11,7 +11,6 @@ from fuzzyglobal.networks.local_models import Fit, fit_locally, weighted_fit
 from fuzzyglobal.networks.sample import Sample
 from fuzzyglobal.networks.validity import Boxes, normalised
 
-_FEWEST_ROWS = 1.0  # summed validity that each half needs
 _NARROWEST = 1e-5  # standard deviations; a box is not halved below this
 
 
@@ -53,8 +52,6 @@ def _best_split(fit: Fit[Boxes], box: int, sample: Sample) -> Boxes | None:
         halves = boxes.halves(box, axis)
         logarithms[:2] = halves.logarithms(sample.inputs)
         shares = normalised(logarithms)
-        if shares[:2].sum(axis=1).min() < _FEWEST_ROWS:
-            continue
         for half in range(2):
             outputs[half] = weighted_fit(sample, shares[half])[0] @ sample.regressors
         error = sample.mean_square(sample.target - np.einsum("mn,mn->n", shares, outputs))

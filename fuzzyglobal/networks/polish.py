@@ -31,6 +31,9 @@ class Priors(NamedTuple):
     def vague(cls, layout: Layout) -> "Priors":
         return cls(0.1, np.ones(layout.group_count))
 
+    def loosened(self, tightest: float) -> "Priors":
+        return Priors(self.noise, np.minimum(self.precisions, tightest))
+
     def penalties(self, groups: Ints) -> Floats:
         return _CAUTION * self.noise * self.precisions[groups]
 

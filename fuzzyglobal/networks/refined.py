@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from scipy.special import chdtri
 
 from fuzzyglobal.arrays import Bools, Floats
-from fuzzyglobal.networks.growth import enclosing, placements, shape_of
+from fuzzyglobal.networks.growth import SPARE_ROWS, enclosing, placements, shape_of
 from fuzzyglobal.networks.joint import MOST_ROTATED_INPUTS, Layout
 from fuzzyglobal.networks.polish import JointFit, Priors, polish, whitened
 from fuzzyglobal.networks.sample import Sample
@@ -16,9 +16,27 @@ from fuzzyglobal.networks.validity import Ellipsoids
 
 MOST_PARAMETERS = 2500  # the joint fit takes time in proportion to their square
 _PLACES = 5
-_TIGHTNESS = (1.0, 4.0, 16.0)  # squared distances at which the farthest grown row is put
+_OPEN_PRECISION = 10.0  # no prior is tighter when a model is added, so that it may use any input
+_FRESH_PRECISION = 1.0  # the same after a model that gained too little
 _OPTIMISM = 1.25  # allows for the choice among candidates
 _PRICED_ROWS = 1000  # more rows would make gains significant that are too small to matter
+
+
+class _Outline(NamedTuple):
+    """One way to draw a candidate around the rows grown at a place."""
+
+    part: int  # it takes the nearest of this many parts of the rows
+    exponent: float  # its bell is exp(-exponent) at the farthest of them
+    learnt: bool  # it is stretched along all inputs that have mattered little so far
+
+
+_OUTLINES = (
+    _Outline(1, 1.0, False),
+    _Outline(1, 4.0, True),
+    _Outline(1, 16.0, True),
+    _Outline(4, 2.0, False),
+    _Outline(16, 2.0, True),
+)
 
 
 @dataclass(frozen=True)
@@ -31,12 +49,17 @@ class Refined:
         layout = self._layout(sample)
         fit = polish(layout, np.zeros(layout.regressors), Priors.vague(layout), sample)
         yield fit
+        gained = True
         while layout.inputs and len(fit.root) + layout.per_model <= MOST_PARAMETERS:
-            maps = list(self._candidates(layout, fit, sample))
+            priors = fit.priors.loosened(_OPEN_PRECISION if gained else _FRESH_PRECISION)
+            maps = list(self._candidates(layout, fit, priors, sample))
             if not maps:
                 return
-            vector = _with_best_model(layout, fit, Ellipsoids(np.array(maps), self.kappa), sample)
-            fit = polish(layout, vector, fit.priors, sample)
+            candidates = Ellipsoids(np.array(maps), self.kappa)
+            needed = sample.mean_square(fit.held_out) * np.exp(-self.price(sample))
+            vector = _with_best_model(layout, fit, candidates, priors, sample)
+            fit = polish(layout, vector, priors, sample)
+            gained = sample.mean_square(fit.held_out) < needed
             yield fit
 
     def refit(self, fit: JointFit, kept: Bools, sample: Sample) -> JointFit:
@@ -57,20 +80,24 @@ class Refined:
     def _layout(self, sample: Sample) -> Layout:
         return Layout(sample.inputs.shape[1], len(sample.regressors), self.kappa)
 
-    def _candidates(self, layout: Layout, fit: JointFit, sample: Sample) -> Iterator[Floats]:
-        """Yield maps around the worst points, stretched along inputs that mattered little."""
+    def _candidates(
+        self, layout: Layout, fit: JointFit, loose: Priors, sample: Sample
+    ) -> Iterator[Floats]:
+        """Yield maps of several sizes and shapes around each of the worst points."""
         axes, columns = layout.entries
-        relevance = fit.priors.precisions[layout.entry_groups[axes == columns]] ** -0.5
-        for points in placements(sample, fit.residuals, self.confidence, _PLACES):
-            shape = shape_of(points) * relevance
-            if layout.inputs > MOST_ROTATED_INPUTS:
-                shape = np.diag(np.diag(shape))
-            for tightness in _TIGHTNESS:
-                yield enclosing(points, shape, tightness ** (1 / self.kappa))
+        diagonal = layout.entry_groups[axes == columns]
+        for grown in placements(sample, fit.residuals, self.confidence, _PLACES):
+            for part, exponent, learnt in _OUTLINES:
+                points = grown[: max(len(grown) // part, layout.regressors + SPARE_ROWS)]
+                precisions = (fit.priors if learnt else loose).precisions[diagonal]
+                shape = shape_of(points) / np.sqrt(precisions)
+                if layout.inputs > MOST_ROTATED_INPUTS:
+                    shape = np.diag(np.diag(shape))
+                yield enclosing(points, shape, exponent ** (1 / self.kappa))
 
 
 def _with_best_model(
-    layout: Layout, fit: JointFit, candidates: Ellipsoids, sample: Sample
+    layout: Layout, fit: JointFit, candidates: Ellipsoids, priors: Priors, sample: Sample
 ) -> Floats:
     """Return the parameters with that candidate added which leaves the least penalised error.
 
@@ -82,11 +109,12 @@ def _with_best_model(
     pull = fit.root @ (fit.priors.penalties(layout.groups(len(fit.validity))) * vector)
     above_first = sample.target - fit.residuals - fit.coefficients[0] @ sample.regressors
     roots = np.sqrt(sample.weights)
+    ridge = np.diag(priors.penalties(layout.difference_groups))
     trials = []
     for bell in candidates.bells(sample.inputs):
         system = np.vstack([sample.regressors * bell, fit.residuals + bell * above_first]) * roots
         gram = system @ system.T
-        gram[:-1, :-1] += fit.ridge + 1e-10 * np.trace(gram) * np.eye(layout.regressors)
+        gram[:-1, :-1] += ridge + 1e-10 * np.trace(gram) * np.eye(layout.regressors)
         explained = system @ present.T
         explained[-1] -= pull
         left = gram - explained @ explained.T

@@ -1,13 +1,14 @@
 """The variance of a new measurement about a network's output: equations (10) to (14)."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import stdtrit
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.networks.local_models import Fit, whitener
+from fuzzyglobal.networks.options import check_confidence
 from fuzzyglobal.networks.sample import Sample
 
 _POOLED_ROWS = 20.0  # a model's noise is estimated as if it had these rows of the average besides
@@ -38,7 +39,7 @@ class Statistics:
         """Return the half width of each local model's own prediction interval, equation (13)."""
         variances = self.noise[:, None] + self._model_variances(regressors).clip(max=_WIDEST)
         freedom = np.maximum(self.rows - self.effective, 1.0)[:, None]
-        return stdtrit(freedom, (1 + confidence) / 2) * np.sqrt(variances + excess)
+        return t_factor(freedom, confidence) * np.sqrt(variances + excess)
 
     def margins(
         self, shares: Floats, regressors: Floats, excess: Floats, confidence: float
@@ -51,10 +52,15 @@ class Statistics:
         models = (shares**2 * self._model_variances(regressors)).sum(axis=0)
         variances = self.noise @ shares + models.clip(max=_WIDEST) + excess
         freedom = max(self.rows.sum() - self.effective.sum(), 1.0)
-        return stdtrit(freedom, (1 + confidence) / 2) * np.sqrt(variances)
+        return t_factor(freedom, confidence) * np.sqrt(variances)
 
     def _model_variances(self, regressors: Floats) -> Floats:
         return self.noise[:, None] * _spreads(self.covariances, regressors)
+
+
+def t_factor(freedom: Any, confidence: float) -> Any:
+    """Return the half width, in standard errors, of Student's interval of this level."""
+    return -stdtrit(freedom, (1 - check_confidence(confidence)) / 2)
 
 
 def _covariance(sample: Sample, share: Floats, ridge: Floats) -> Floats:

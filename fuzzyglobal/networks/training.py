@@ -13,6 +13,7 @@ from fuzzyglobal.networks.outliers import gross_outliers
 from fuzzyglobal.networks.sample import Sample, count_regressors
 from fuzzyglobal.networks.scaling import Scaling
 from fuzzyglobal.networks.statistics import Statistics
+from fuzzyglobal.problem.data import LARGEST
 
 MOST_REGRESSORS = 1000
 
@@ -42,7 +43,7 @@ class Record:
 
 def train(rows: Rows, degree: int, method: Method, stopping: Stopping) -> tuple[Network, Record]:
     """Fit a network. Repeated rows act as one of greater weight, and their order is immaterial."""
-    _check_size(rows.X.shape[1], degree)
+    _check_limits(rows, degree)
     present = np.flatnonzero(rows.weights > 0)
     table = np.column_stack([rows.X, rows.y])[present]
     table, places = np.unique(table, axis=0, return_inverse=True)
@@ -68,7 +69,13 @@ def train(rows: Rows, degree: int, method: Method, stopping: Stopping) -> tuple[
     return network, Record(final.r2, final.r2_pred, mse, outliers, stopped_by, history)
 
 
-def _check_size(inputs: int, degree: int) -> None:
+def _check_limits(rows: Rows, degree: int) -> None:
+    for name, column in zip(
+        (*rows.input_names, rows.target_name), (*rows.X.T, rows.y), strict=True
+    ):
+        if np.abs(column).max() > LARGEST:
+            raise DataError(f"Column {name!r} must stay within ±{LARGEST:g}; change its units.")
+    inputs = len(rows.input_names)
     count = count_regressors(inputs, degree)
     if count > MOST_REGRESSORS:
         remedy = "use degree=1 or fewer inputs" if degree == 2 else "use fewer inputs"

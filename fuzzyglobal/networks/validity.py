@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzyglobal.arrays import Bools, Floats
 
-_FAINTEST = -300.0  # logarithm below which a weight is as good as 0; avoids slow subnormals
+_FAINTEST = -100.0  # logarithm below which a weight is as good as 0; avoids slow subnormals
 
 
 def normalised(logarithms: Floats) -> Floats:
