@@ -14,30 +14,29 @@ value φ there costs ``cost + weight (φ - vertex)²``, and has the value
 import math
 
 from fuzzyglobal.chain.lines import Records, record_type
-from fuzzyglobal.jit import subroutine
+from fuzzyglobal.jit import inline, subroutine
 
 STATE = record_type("cost weight vertex start stop low high anchor gain", "parent site in_gap")
 
 
-@subroutine
+@inline
 def height(state: Records, value: float) -> float:
     offset = value - state.vertex
     return state.cost + state.weight * offset * offset
 
 
-@subroutine
+@inline
 def locate(states: Records, begin: int, end: int, value: float) -> int:
     """Return the first piece that stops after ``value``, or ``end``."""
-    while begin < end:
-        middle = (begin + end) >> 1
-        if states[middle].stop > value:
-            end = middle
-        else:
-            begin = middle + 1
-    return begin
+    count = end - begin
+    while count > 1:  # without a branch that depends on the data
+        half = count >> 1
+        begin += half * (states[begin + half - 1].stop <= value)
+        count -= half
+    return begin + (count > 0 and states[begin].stop <= value)
 
 
-@subroutine
+@inline
 def undercuts(states: Records, first: int, end: int, draft: Records, margin: float) -> bool:
     """Tell whether ``draft`` fills a hole, or is below a piece by more than ``margin``.
 

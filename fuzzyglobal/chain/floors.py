@@ -1,91 +1,120 @@
 """Lower bounds on the cost of the rows that a sweep has yet to reach."""
 
 from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyglobal.arrays import Floats
-from fuzzyglobal.chain.lines import FLAT, LINE, Line, Records, join, line_of, load, store
-from fuzzyglobal.jit import kernel
+from fuzzyglobal.chain.lines import FLAT, Line, Records, join, line_of
+from fuzzyglobal.jit import inline, kernel, subroutine
 
 MAX_ENTRIES = 2**24  # a larger table keeps only some of its rows
-SLICE = 2_000_000  # joins between two pauses
+SLICE = 0.01  # seconds between two pauses
+NEVER = 1e300
 
 
-class Floors:
+class Floors(NamedTuple):
     """``table[i, m]`` is at most the cost of rows ``i * thinning`` onward with m segments."""
 
-    def __init__(self, table: Floats, thinning: int) -> None:
-        self.table, self.thinning = table, thinning
+    table: Floats
+    thinning: int
+    total: float = 0.0  # the bound on the whole fit
 
     @classmethod
     def zero(cls, count: int, segments: int) -> "Floors":
         return cls(np.zeros((2, segments + 1)), count)
 
 
+def floor_seconds(count: int, segments: int, block: int) -> float:
+    """Estimate how long ``disjoint_floors`` takes."""
+    return count * (count / block + block) / 2 * (segments + 8) * 4e-10
+
+
 def disjoint_floors(
-    rows: Records, segments: int, flat_end: bool, block: int
-) -> Generator[None, None, Floors]:
+    rows: Records, segments: int, flat_ends: bool, block: int
+) -> Generator[float, None, Floors]:
     """Bound each tail of the data by its best fit with segments that need not meet.
 
     That takes n² / 2 joins. With ``block`` rows to a block it takes n (n / block + block) / 2,
     because a segment may also break, for free, where it enters the block in which it ends.
     """
     count = len(rows) - 1
-    thinning = 1 + count * segments // MAX_ENTRIES
+    thinning, slots = 1 + count * segments // MAX_ENTRIES, count // block + block + 2
     table = np.zeros((count // thinning + 2, segments + 1))
-    slots = count // block + block + 3
-    lines, tails = np.zeros(slots, LINE), np.full((slots, segments + 1), np.inf)
-    lines[0].spread = FLAT if flat_end else 0.0
-    tails[0, 1:] = 0.0
-    batch = max(1, SLICE * 16 // (slots * (segments + 8)))
+    lines, tails = np.zeros((len(Line._fields), slots)), np.full((segments + 1, slots), NEVER)
+    lines[Line._fields.index("spread"), 0] = FLAT if flat_ends else 0.0
+    tails[1:, 0] = total = 0.0
+    batch = 1 + int(count * SLICE / floor_seconds(count, segments, block))
     for top in range(count, 0, -batch):
         if top < count:
-            yield
-        _fill(rows, lines, tails, table, thinning, block, top, max(top - batch, 0))
-    return Floors(table, thinning)
+            yield SLICE
+        total = _fill(rows, lines, tails, table, thinning, block, top, max(top - batch, 0))
+    return Floors(table, thinning, float(total if flat_ends else table[0, segments]))
+
+
+@inline
+def _clear(lines: Floats, slot: int) -> None:
+    for field in range(len(lines)):
+        lines[field, slot] = 0.0
+
+
+@subroutine
+def _prepend(single: Line, lines: Floats, used: int) -> None:
+    """Join a row to the left of each line. A row of ``lines`` per field lets the loop vectorise."""
+    weight, before, mean = lines[0], lines[1], lines[3]
+    spread, slope, cost = lines[4], lines[5], lines[6]
+    for at in range(used):
+        line = Line(weight[at], before[at], 0.0, mean[at], spread[at], slope[at], cost[at])
+        weight[at], before[at], _, mean[at], spread[at], slope[at], cost[at] = join(single, line)
+
+
+@inline
+def _least_sum(costs: Floats, tails: Floats, begin: int, end: int) -> float:
+    """Positive floats are ordered as their bits are, and only an integer minimum vectorises."""
+    least = np.float64(NEVER).view(np.int64)
+    for slot in range(np.uint64(begin), np.uint64(end)):
+        least = min(least, np.float64(costs[slot] + tails[slot]).view(np.int64))
+    return np.int64(least).view(np.float64)
 
 
 @kernel
 def _fill(
     rows: Records,
-    lines: Records,
+    lines: Floats,
     tails: Floats,
     table: Floats,
     thinning: int,
     block: int,
     top: int,
     bottom: int,
-) -> None:
-    """Fill the table for the rows from ``top - 1`` down to ``bottom``.
+) -> float:
+    """Fill the table from row ``top - 1`` down to ``bottom``.
 
     Each slot is a place where the first segment may end: ``lines`` holds that segment, and
-    ``tails[slot, m]`` bounds what follows it when there are m segments with it. Slot 0 is the end
+    ``tails[m, slot]`` bounds what follows it when there are m segments with it. Slot 0 is the end
     of the data, then come whole blocks, then the rows of the current block.
+
+    Once row 0 is done, return the bound on a fit whose first segment is flat.
     """
-    count, segments = len(rows) - 1, tails.shape[1] - 1
-    empty = Line(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    least = tails[-1]
+    count, segments, costs = len(rows) - 1, len(tails) - 1, lines[-1]
     for row in range(top - 1, bottom - 1, -1):
         blocks, loose = divmod(count - 1 - row, block)
-        used, single = 1 + blocks + loose, line_of(rows[row])
-        for m in range(segments + 1):
-            least[m] = np.inf
-        for slot in range(used):
-            line = join(single, load(lines[slot]))
-            store(lines[slot], line)
-            for m in range(segments + 1):
-                total = line.cost + tails[slot, m]
-                least[m] = total if total < least[m] else least[m]
-        store(lines[used], empty)
-        for m in range(segments):
-            tails[used, m + 1] = least[m]
+        used = 1 + blocks + loose
+        _prepend(line_of(rows[row]), lines, used)
+        _clear(lines, used)
+        for m in range(1, segments + 1):
+            least = _least_sum(costs, tails[m], 0, used)
+            if m < segments:
+                tails[m + 1, used] = least
             if row % thinning == 0:
-                table[row // thinning, m + 1] = least[m + 1]
-        if loose == block - 1:
-            for slot in range(1 + blocks, used + 1):
-                for m in range(segments + 1):
-                    total = lines[slot].cost + tails[slot, m]
-                    if slot == 1 + blocks or total < tails[1 + blocks, m]:
-                        tails[1 + blocks, m] = total
-            store(lines[1 + blocks], empty)
+                table[row // thinning, m] = least
+        if loose == block - 1 > 0:
+            for m in range(1, segments + 1):
+                tails[m, 1 + blocks] = _least_sum(costs, tails[m], 1 + blocks, used + 1)
+            _clear(lines, 1 + blocks)
+    flat, total = Line(0.0, 0.0, 0.0, 0.0, FLAT, 0.0, 0.0), NEVER
+    for row in range(count if bottom == 0 else 0):
+        flat = join(flat, line_of(rows[row]))
+        total = min(total, flat.cost + table[row // thinning + 1, segments - 1])
+    return total

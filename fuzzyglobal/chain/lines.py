@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzyglobal.jit import subroutine
+from fuzzyglobal.jit import inline
 
 Records = Any  # an array of records, or one of them
 
@@ -35,11 +35,12 @@ def record_type(reals: str, integers: str = "") -> np.dtype[Any]:
     return np.dtype((np.record, fields))
 
 
+EMPTY = Line(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 LINE = record_type(" ".join(Line._fields))
 ROW = record_type("step value weight")  # the step leads from the previous abscissa to this one
 
 
-@subroutine
+@inline
 def join(left: Line, right: Line) -> Line:
     """Return the best line through two adjacent runs, of which one may be empty.
 
@@ -67,17 +68,17 @@ def join(left: Line, right: Line) -> Line:
     )
 
 
-@subroutine
+@inline
 def line_of(row: Records) -> Line:
     """Return the run of one row, which begins at the abscissa before it."""
     return Line(row.weight, row.step, 0.0, row.value, 0.0, 0.0, 0.0)
 
 
-@subroutine
+@inline
 def load(slot: Records) -> Line:
     return Line(slot.weight, slot.before, slot.after, slot.mean, slot.spread, slot.slope, slot.cost)
 
 
-@subroutine
+@inline
 def store(slot: Records, line: Line) -> None:
     slot.weight, slot.before, slot.after, slot.mean, slot.spread, slot.slope, slot.cost = line

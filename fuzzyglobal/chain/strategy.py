@@ -7,111 +7,160 @@ import numpy as np
 
 from fuzzyglobal.arrays import Ints
 from fuzzyglobal.chain.fits import Data, Fit, read_path
-from fuzzyglobal.chain.floors import Floors, disjoint_floors
-from fuzzyglobal.chain.sweep import Path, Sites, Sweep
+from fuzzyglobal.chain.floors import Floors, disjoint_floors, floor_seconds
+from fuzzyglobal.chain.ladder import Ladder
+from fuzzyglobal.chain.lines import Records
+from fuzzyglobal.chain.sweep import Report, Sites, Sweeper
 
-Steps = Generator[None, None, None]
+Steps = Generator[
+    float, None, None
+]  # each pause tells roughly how many seconds of work preceded it
 
-COARSE_SITES = 16
-SHRINK = 3
-RADIUS = 3
-FIRST_JOINS = 1_000_000
-EASY = 2_000_000
-CLOSE = 1e-10  # a sweep this far under a cost, relatively, proves it
+SMALL = 1_000_000  # rows² × segments, up to which the proof is also the fastest way to a fit
+FIRST_FLOOR_SECONDS = 0.005
+LARGE = 10_000  # rows, from which even a sweep over a few sites is worth a pause
+FIRST_GRID, RADIUS, SHRINK = 16, 3, 4
+BREAK_GAIN = 3.0  # what a break gains over a bend in pure noise, in variances of a row
+CLOSE = 1e-10  # costs that differ by this share, or by ZERO, are the same but for rounding
+ZERO = 1e-26
 
 
 class Strategy:
     """A search in progress. ``best`` and ``bound`` hold at every pause of ``run``."""
 
-    def __init__(self, data: Data, knots: int, free_ends: bool) -> None:
-        self.data, self.rows, self.free_ends = data, data.rows(), free_ends
+    def __init__(self, data: Data, knots: int, free_ends: bool, negligible: float) -> None:
+        """A cost up to ``negligible`` needs no proof."""
+        self.data, self.free_ends, self.negligible = data, free_ends, max(negligible, ZERO)
         self.count, self.segments = len(data.x), knots + 1 if free_ends else knots - 1
-        self.floors = Floors.zero(self.count, self.segments)
-        self.best: Fit | None = None
-        self.bound = 0.0
-        self.ceiling = 1.001 * float(data.weights @ data.y**2)  # some real knots reach this cost
-        self.negligible = 0.0  # a cost that needs no proof
-        self.effort = 0
+        self.sweeper = Sweeper(data.rows(), free_ends)
+        self.floors, self.block = Floors.zero(self.count, self.segments), 0
+        self.bound, self.solved = 0.0, False
+        self.reached = 1.001 * float(data.weights @ data.y**2)  # by centers that are real numbers
+        self._grid, self._grid_cost = FIRST_GRID, self.reached
+        self._best: Fit | None = None
+        self._unread: Records = None
         # Each sloping segment spans a gap at least, which leaves only these sites for its end.
-        self._earliest = np.arange(self.segments) + (0 if free_ends else 1)
-        self._latest = self._earliest + (self.count - knots)
-        self._earliest[-1] = self._latest[-1] = self.count - 1
+        earliest = np.arange(not free_ends, self.segments + (not free_ends))
+        self.sites = Sites(earliest, earliest + (self.count - knots))
+        self.sites.first[-1] = self.sites.last[-1] = self.count - 1
+
+    @property
+    def has_fit(self) -> bool:
+        return self._best is not None or self._unread is not None
+
+    @property
+    def best(self) -> Fit | None:
+        if self._unread is not None:
+            fit, self._unread = self._read(self._unread), None
+            if self._best is None or fit.cost < self._best.cost:
+                self._best = fit
+        return self._best
 
     def run(self) -> Steps:
-        count = self.count
-        block = min(-(-count * count // (2 * FIRST_JOINS)), math.isqrt(count))
-        if block == 1:
-            yield from self._raise_floors(block)
-        yield from self._find_fit()
-        if self.ceiling <= self.negligible:
-            return
-        if block > 1:
-            yield from self._raise_floors(block)
-        yield from self._prove(block)
+        if self.count**2 * self.segments > SMALL:
+            yield from self._find_fit()
+        if self.reached > self.negligible:
+            yield from self._prove()
+        self.solved = self.solved or self.reached <= self.negligible
+        if self.solved:
+            yield from self._tame()
 
-    def _sweep(self, sites: Sites, threshold: float) -> Generator[None, None, Path | None]:
-        self._last = Sweep(self.rows, self.free_ends, sites, self.floors, threshold)
-        path = yield from self._last.run()
-        self.effort += self._last.effort
-        if path is not None:
-            self.ceiling = min(self.ceiling, path.cost)
-            self._keep(read_path(self.data, path.states, self.free_ends), path.cost)
-        return path
+    def _read(self, path: Records) -> Fit:
+        fit = read_path(self.data, path, self.free_ends)
+        if not fit.cost <= path["cost"][-1] * (1 + CLOSE) + ZERO:  # its centers were rounded
+            refitted = self.data.refit(fit.centers, fit.values)
+            fit = fit if fit.cost <= refitted.cost else refitted
+        return fit
 
-    def _keep(self, fit: Fit, promised: float) -> None:
-        if fit.cost > promised * (1 + CLOSE) + 1e-24:  # centers were rounded to floats
-            fit = min(fit, self.data.refit(fit.centers, fit.values), key=lambda each: each.cost)
-        if self.best is None or fit.cost < self.best.cost:
-            self.best = fit
-
-    def _raise_floors(self, block: int) -> Steps:
-        self.floors = yield from disjoint_floors(self.rows, self.segments, self.free_ends, block)
-        self.bound = max(self.bound, float(self.floors.table[0, -1]) * (1 - CLOSE))
+    def _sweep(
+        self, sites: Sites, threshold: float, seconds: float = math.inf
+    ) -> Generator[float, None, Report]:
+        report = yield from self.sweeper.sweep(sites, self.floors, threshold, seconds)
+        if report.cost < self.reached:
+            self.reached, self._unread = report.cost, report.path
+        return report
 
     def _around(self, ends: Ints, stride: int, radius: int) -> Sites:
         """Return the sites within ``radius`` strides of each segment's present end."""
-        below = np.minimum((ends - self._earliest) // stride, radius)
-        last = np.minimum(ends + radius * stride, self._latest)
+        below = np.minimum((ends - self.sites.first) // stride, radius)
+        last = np.minimum(ends + radius * stride, self.sites.last)
         return Sites(ends - below * stride, last, stride)
 
     def _find_fit(self) -> Steps:
-        """Solve on a coarse grid of sites, then on finer ones around the knots found."""
-        stride = max(1, self.count // max(COARSE_SITES, 2 * self.segments))
-        ends = np.linspace(self._earliest[0], self.count - 1, self.segments).astype(np.int64)
-        ends = np.clip(ends // stride * stride, self._earliest, self._latest)
-        radius = 32
-        while self.ceiling > self.negligible:
-            before = self.ceiling
-            sites = self._around(ends, stride, radius)
-            path = yield from self._sweep(sites, before * (1 - CLOSE))
+        """Solve on a grid of sites, finer than the last time, then on finer ones near its knots."""
+        spacing = max(1, self.count // max(self._grid, 2 * self.segments))
+        stride, radius = 1 << (spacing.bit_length() - 1), 3 * self._grid // 2
+        ends = np.linspace(0, self.count - 1, self.segments + 1).astype(np.int64)[1:]
+        ends = np.clip(ends // stride * stride, self.sites.first, self.sites.last)
+        cost, self._grid = self._grid_cost, 4 * self._grid
+        while self.reached > self.negligible:
+            report = yield from self._sweep(self._around(ends, stride, radius), cost * (1 - CLOSE))
             moved = 0
-            if path is not None:
-                found = (path.states["site"] - path.states["in_gap"])[1:]
-                moved, ends = int(np.abs(found - ends).max()), found
+            if report.path is not None:
+                found = (report.path["site"] - report.path["in_gap"])[1:]
+                moved, ends, cost = np.abs(found - ends).max(), found, report.cost
+            if radius > RADIUS:
+                self._grid_cost = cost
             if moved < radius * stride:
                 if stride == 1:
                     return
                 stride = -(-stride // SHRINK)
             radius = RADIUS
+            if self.count > LARGE:
+                yield 0.0
 
-    def _prove(self, block: int) -> Steps:
-        """Sweep all sites. One that finds nothing raises the bound to its threshold."""
-        sites = Sites(self._earliest, self._latest)
-        step = (self.ceiling - self.bound) / (1 if self.count**2 * self.segments < EASY else 8)
-        effort = 0
-        while self.ceiling > self.negligible and self.bound < self.ceiling * (1 - 2 * CLOSE):
-            top = self.ceiling * (1 - CLOSE)
-            threshold = top if self.bound + 1.5 * step >= top else self.bound + step
-            path = yield from self._sweep(sites, threshold)
-            if not self._last.complete:
+    def _raise_floors(self, block: int) -> Generator[float, None, Ladder]:
+        """Compute the floors with blocks of that many rows, and return a ladder above them."""
+        rows, segments = self.sweeper.rows, self.segments
+        self.floors = yield from disjoint_floors(rows, segments, self.free_ends, block)
+        floor = self.floors.total
+        self.bound = max(self.bound, floor * (1 - CLOSE) - ZERO)
+        height = max(
+            BREAK_GAIN * segments * floor / self.count,
+            1.15 * (self.bound - floor),
+            (self.reached - floor) / 32 if self.has_fit else self.negligible,
+        )
+        return Ladder(floor, height, self.count * segments / 2)
+
+    def _prove(self) -> Steps:
+        """Sweep all sites. A sweep that finds nothing raises the bound to its threshold.
+
+        No sweep may take longer than better floors would, or a better fit much longer than a sweep.
+        """
+        count, segments, block = self.count, self.segments, math.isqrt(self.count)
+        while block > 1 and floor_seconds(count, segments, block // 2) < FIRST_FLOOR_SECONDS:
+            block //= 2
+        ladder = yield from self._raise_floors(block)
+        while not self.solved and self.reached > self.negligible:
+            top, finer = self.reached * (1 + CLOSE) + ZERO, block // 4 if block >= 12 else 1
+            threshold = ladder.threshold(top)
+            seconds = floor_seconds(count, segments, finer) / 2 if block > 1 else math.inf
+            report = yield from self._sweep(self.sites, threshold, seconds)
+            self.bound = max(self.bound, min(report.bound, self.reached) * (1 - CLOSE / 100))
+            if report.path is not None or (threshold == top and report.bound > -math.inf):
+                self.solved = True
                 return
-            reached = threshold if path is None else path.cost
-            self.bound = max(self.bound, reached - self.segments * self._last.tie)
-            if path is None and threshold == top:
-                return
-            if self._last.effort < 3 * effort + 20 * self.count:
-                step *= 2
-            effort = self._last.effort
-            if block > 1 and 40 * effort > self.count**2 // block * 2:
-                block = max(1, block // 4)
-                yield from self._raise_floors(block)
+            if self.has_fit:
+                yield 0.0
+            if 4 * self._grid < count and report.effort > 50 * segments * self._grid**2:
+                yield from self._find_fit()
+            if report.bound > -math.inf:
+                ladder.climb(report.effort)
+            elif block > 1:
+                block = finer
+                ladder = yield from self._raise_floors(block)
+            else:
+                return  # out of memory
+
+    def _tame(self) -> Steps:
+        """Try knots on abscissae alone, if the optimum has a spike or no floats can hold it."""
+        best, y = self.best, self.data.y
+        assert best is not None
+        low, high = y.min(), y.max()
+        spike = best.values.min() < 2 * low - high or best.values.max() > 2 * high - low
+        if spike or best.cost > self.reached * (1 + 1e-7) + self.negligible:
+            threshold = best.cost * (1 + CLOSE) + ZERO
+            sites = self.sites._replace(gaps=False)
+            report = yield from self.sweeper.sweep(sites, self.floors, threshold)
+            if report.path is not None:
+                self._best = self._read(report.path)

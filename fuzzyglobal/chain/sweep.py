@@ -9,30 +9,22 @@ import numpy as np
 from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.chain.envelope import STATE
 from fuzzyglobal.chain.floors import Floors
-from fuzzyglobal.chain.lines import (
-    FLAT,
-    LINE,
-    Line,
-    Records,
-    join,
-    line_of,
-    load,
-    record_type,
-    store,
-)
+from fuzzyglobal.chain.lines import FLAT, Records, record_type
+from fuzzyglobal.chain.rays import RAY, STOP, block_lines, launch, open_site, step_all, travel
 from fuzzyglobal.chain.transitions import outdone, visit
-from fuzzyglobal.jit import kernel, subroutine
+from fuzzyglobal.jit import inline, kernel, subroutine
 
 MAX_STATES = 2**22  # 400 MB
-SLICE = 300_000  # lines extended between two pauses
+SLICE, SLICE_SECONDS = 200_000, 0.01  # steps between two pauses, and about how long they take
+CHECK_EVERY = 8  # sites; between them the rays that are awake stay so
 DONE, PAUSED, FULL = range(3)
 
-# The states of the previous level are first:end, and those before `waiting` have been admitted.
-# `row` is the next row to join, and `due` says that the one before it awaits its visit.
+# The states of the previous level are first:end, and ray i belongs to state first + i. Those
+# before `waiting` have been launched. The envelope of the previous site is seeds_begin:seeds_end.
 CURSOR = record_type(
     "threshold tie",
-    "levels flat_ends gaps stride thinning level row due first waiting end count live closers "
-    "seeds_begin seeds_end checked effort",
+    "levels flat_ends gaps stride thinning level site first waiting end count "
+    "seeds_begin seeds_end effort",
 )
 
 
@@ -45,115 +37,52 @@ class Sites(NamedTuple):
     gaps: bool = True  # the gap after each site is allowed too
 
 
-class Path(NamedTuple):
-    """The best fit: its cost, and its states from the first row to beyond the last."""
+class Report(NamedTuple):
+    """What a sweep learnt: no fit on its sites costs less than ``bound``."""
 
-    cost: float
-    states: Records
-
-
-class Sweep:
-    """The search for the best fit that costs less than ``threshold``."""
-
-    def __init__(
-        self, rows: Records, flat_ends: bool, sites: Sites, floors: Floors, threshold: float
-    ) -> None:
-        self.rows, self.sites, self.floors = rows, sites, floors
-        self.tie = 4e-15 * threshold + 1e-15 * math.sqrt(threshold) + 1e-30
-        head = (threshold, self.tie, len(sites.first), flat_ends, sites.gaps, sites.stride)
-        self.cursor = np.array([(*head, floors.thinning, *[0] * 13)], CURSOR)
-        self.complete = False
-
-    @property
-    def effort(self) -> int:
-        return int(self.cursor[0].effort)
-
-    def run(self) -> Generator[None, None, Path | None]:
-        """Return the best fit or nothing. ``complete`` stays false if memory ran out."""
-        size, sites = 4096, self.sites
-        states, lines = np.empty(size, STATE), np.empty(size, LINE)
-        queues = np.empty((2, size), np.int64)
-        fixed = (self.cursor, self.rows, sites.first, sites.last, self.floors.table)
-        while (status := _advance(*fixed, states, lines, queues)) != DONE:
-            if status == PAUSED:
-                yield
-                continue
-            if size >= MAX_STATES:
-                return None
-            size, cursor = 4 * size, self.cursor[0]
-            states = _enlarged(states, size, cursor.count)
-            lines = _enlarged(lines, size, cursor.end - cursor.first)
-            live, queues = queues[0, : cursor.live], np.empty((2, size), np.int64)
-            queues[0, : len(live)] = live
-        self.complete = True
-        if queues[0, 0] < 0:
-            return None
-        path = states[queues[0, : len(sites.first) + 1]]
-        return Path(float(states[queues[0, len(sites.first)]].cost), path)
+    bound: float
+    effort: int
+    cost: float = math.inf
+    path: Records = None  # the best fit's states, from the first row to beyond the last
 
 
-def _enlarged(records: Records, size: int, used: int) -> Records:
-    larger = np.empty(size, records.dtype)
+class Sweeper:
+    """The rows and the memory that the sweeps of one problem share."""
+
+    def __init__(self, rows: Records, flat_ends: bool) -> None:
+        self.rows, self.blocks, self.flat_ends = rows, block_lines(rows), flat_ends
+        self.stops = np.empty(len(rows), STOP)
+        self.states, self.rays = np.empty(1024, STATE), np.empty(1024, RAY)
+
+    def sweep(
+        self, sites: Sites, floors: Floors, threshold: float, seconds: float = math.inf
+    ) -> Generator[float, None, Report]:
+        """Look for the best fit under ``threshold``. There is no bound if time or memory runs out."""
+        levels, tie = len(sites.first), 4e-15 * threshold + 1e-15 * math.sqrt(threshold) + 1e-30
+        plan = (threshold, tie, levels, self.flat_ends, sites.gaps, sites.stride, floors.thinning)
+        cursors, path = np.array([plan + (0,) * 9], CURSOR), np.empty(levels + 1, np.int64)
+        fixed = (cursors, self.rows, self.blocks, self.stops, *sites[:2], floors.table, path)
+        while (status := _advance(*fixed, self.states, self.rays)) != DONE:
+            if status == PAUSED and (seconds := seconds - SLICE_SECONDS) > 0:
+                yield SLICE_SECONDS
+            elif status == FULL and len(self.states) < MAX_STATES:
+                self.states = _enlarged(self.states, cursors[0].count)
+                self.rays = _enlarged(self.rays, cursors[0].waiting - cursors[0].first)
+            else:
+                return Report(-math.inf, int(cursors["effort"][0]))
+        effort = int(cursors["effort"][0])
+        if path[0] < 0:
+            return Report(threshold - levels * tie, effort)
+        states = self.states.take(path)
+        cost = float(states["cost"][-1])
+        return Report(cost - levels * tie, effort, cost, states)
+
+
+def _enlarged(records: Records, used: int) -> Records:
+    larger = np.empty(4 * len(records), records.dtype)
     kept = used * records.itemsize
     larger.view(np.uint8)[:kept] = records.view(np.uint8)[:kept]
     return larger
-
-
-@subroutine
-def _extend(
-    cursor: Records, rows: Records, lines: Records, live: Ints, site: int, ceiling: float
-) -> None:
-    """Join the rows up to ``site`` to each live line, and drop those that reach the ceiling."""
-    if cursor.live:
-        run = line_of(rows[cursor.row])
-        for row in range(cursor.row + 1, site + 1):
-            run = join(run, line_of(rows[row]))
-        kept = 0
-        for position in range(cursor.live):
-            index = live[position]
-            line = join(load(lines[index - cursor.first]), run)
-            store(lines[index - cursor.first], line)
-            if line.cost < ceiling:
-                live[kept] = index
-                kept += 1
-            else:
-                lines[index - cursor.first].spread = 0.0  # so that it seeds no envelope
-        cursor.effort += cursor.live + site - cursor.row
-        cursor.live = kept
-    cursor.row = site + 1
-
-
-@subroutine
-def _admit(cursor: Records, states: Records, lines: Records, live: Ints, ceiling: float) -> None:
-    """Start a line from each state at the site reached, and drop the lines that those outdo."""
-    begin = pieces = end = cursor.waiting
-    while end < cursor.end and states[end].site == cursor.row - 1:
-        pieces += states[end].in_gap
-        end += 1
-    cursor.checked += 1
-    if cursor.checked % 4 == 0:
-        kept = 0
-        for position in range(cursor.live):
-            index = live[position]
-            line = lines[index - cursor.first]
-            if outdone(states, pieces, end, states[index], line, ceiling, cursor.tie):
-                line.spread = 0.0
-            else:
-                live[kept] = index
-                kept += 1
-        cursor.live = kept
-    flat = cursor.flat_ends and (cursor.level == 1 or cursor.level == cursor.levels)
-    for index in range(begin, end):
-        state = states[index]
-        if not state.in_gap:  # a fit within a tie of the best one ends this close to the piece
-            reach = math.sqrt(100.0 * cursor.tie / state.weight)
-            state.low = max(state.low, state.start - reach)
-            state.high = min(state.high, state.stop + reach)
-        line = Line(state.weight, 0.0, 0.0, state.vertex, FLAT if flat else 0.0, 0.0, state.cost)
-        store(lines[index - cursor.first], line)
-        live[cursor.live] = index
-        cursor.live += 1
-    cursor.waiting = end
 
 
 @subroutine
@@ -180,51 +109,110 @@ def _trace(cursor: Records, states: Records, path: Ints) -> None:
         best = states[best].parent
 
 
+@subroutine
+def _ceiling(cursor: Records, floors: Floats, site: int, level: int) -> float:
+    """Return the cost that a fit must stay under if its segment ``level`` ends at ``site``."""
+    return cursor.threshold - floors[site // cursor.thinning + 1, cursor.levels - level]
+
+
+@subroutine
+def _next_level(
+    cursor: Records,
+    rows: Records,
+    blocks: Records,
+    stops: Records,
+    states: Records,
+    floors: Floats,
+    first: int,
+    last: int,
+) -> None:
+    """Make the newest states the sources, and open the sites that the cheapest could reach."""
+    cursor.first = cursor.waiting = cursor.end
+    cursor.end, cursor.level = cursor.count, cursor.level + 1
+    cursor.site = begin = states[cursor.first].site
+    cursor.seeds_begin = cursor.seeds_end = 0
+    cheapest = math.inf
+    for index in range(cursor.first, cursor.end):
+        cheapest = min(cheapest, states[index].cost)
+    for row in range(begin, last + 1):
+        stops[row].ceiling, stops[row].headroom, stops[row].ray = -math.inf, -math.inf, -1
+    for site in range(first, last + 1, cursor.stride):
+        ceiling = _ceiling(cursor, floors, site, cursor.level)
+        if site >= begin and ceiling > cheapest:
+            open_site(rows, blocks, stops, site, ceiling, begin, last)
+
+
+@inline
+def _sweep_site(
+    cursor: Records,
+    rows: Records,
+    blocks: Records,
+    stops: Records,
+    states: Records,
+    rays: Records,
+    floors: Floats,
+    last: int,
+) -> bool:
+    """Launch the site's sources, visit it, and send its rays on, unless room runs out."""
+    site, level = cursor.site, cursor.level
+    stop, begin, end = stops[site], cursor.waiting, cursor.waiting
+    flat = cursor.flat_ends and (level == 1 or level == cursor.levels)
+    while end < cursor.end and states[end].site == site:
+        index = end - cursor.first
+        launch(rays[index], states[end], FLAT if flat else 0.0, cursor.tie)
+        if flat and rays[index].cost < stop.ceiling:  # a flat segment may have no length
+            rays[index].following, stop.ray = stop.ray, index
+        else:
+            cursor.effort += travel(rows, blocks, stops, rays, index, last)
+        begin, end = begin + states[end].in_gap, end + 1
+    cursor.waiting = end
+    if stop.ray >= 0 and not visit(cursor, rows, states, rays, stop):
+        return False
+    if site % CHECK_EVERY and site < last and stops[site + 1].ceiling > 0.0:
+        step_all(rows[site + 1], rays, stop, stops[site + 1])
+    ceiling = _ceiling(cursor, floors, site, level - 1)
+    while stop.ray >= 0:
+        index, stop.ray = stop.ray, rays[stop.ray].following
+        if flat or not outdone(states, begin, end, rays[index], ceiling, cursor.tie):
+            cursor.effort += travel(rows, blocks, stops, rays, index, last)
+    limit, site = min(states[end].site if end < cursor.end else last + 1, last + 1), site + 1
+    while site < limit and stops[site].ray < 0:
+        site += 1
+    cursor.site = site
+    return True
+
+
 @kernel
 def _advance(
     cursors: Records,
     rows: Records,
+    blocks: Records,
+    stops: Records,
     first: Ints,
     last: Ints,
     floors: Floats,
+    path: Ints,
     states: Records,
-    lines: Records,
-    queues: Ints,
+    rays: Records,
 ) -> int:
     """Sweep on until the end, a pause or a lack of room.
 
-    A state or a line is dropped when its cost, plus the floor under the remaining rows, reaches the
-    threshold. So a sweep that finds nothing proves that no fit costs less than the threshold.
+    A fit is dropped when its cost, plus the floor under the remaining rows, reaches the threshold.
+    So a sweep that finds nothing proves that no fit costs less than the threshold.
     """
-    cursor, live, closers = cursors[0], queues[0], queues[1]
+    cursor = cursors[0]
     pause = cursor.effort + SLICE
     if cursor.level == 0:
         _begin(cursor, rows[0], states[0])
     while cursor.effort < pause:
-        level, left = cursor.level, cursor.levels - cursor.level
-        if cursor.due:
-            ceiling = cursor.threshold - floors[-(-cursor.row // cursor.thinning), left]
-            if not visit(cursor, rows, states, lines, live, closers, ceiling):
+        level = cursor.level
+        if level > 0 and cursor.site <= last[level - 1]:
+            if not _sweep_site(cursor, rows, blocks, stops, states, rays, floors, last[level - 1]):
                 return FULL
-            cursor.due = 0
-        waiting = cursor.waiting < cursor.end
-        if level == 0 or cursor.row > last[level - 1] or not (waiting or cursor.live):
-            if left == 0 or cursor.count == cursor.end:
-                _trace(cursor, states, live)
-                return DONE
-            cursor.first = cursor.waiting = cursor.end
-            cursor.end, cursor.level = cursor.count, level + 1
-            cursor.row = cursor.live = cursor.seeds_begin = cursor.seeds_end = 0
-            continue
-        upcoming = states[cursor.waiting].site if waiting else len(rows)
-        target = max(cursor.row if cursor.live else upcoming, first[level - 1])
-        target += (first[level - 1] - target) % cursor.stride
-        site = min(upcoming, target)
-        if site > last[level - 1]:
-            cursor.row = site
-            continue
-        ceiling = cursor.threshold - floors[-(-(site + 1) // cursor.thinning), left + 1]
-        _extend(cursor, rows, lines, live, site, ceiling)
-        _admit(cursor, states, lines, live, ceiling)
-        cursor.due = site == target
+        elif level < cursor.levels and cursor.count > cursor.end:
+            _next_level(cursor, rows, blocks, stops, states, floors, first[level], last[level])
+            pause -= max(last[level] - cursor.site, 0) // min(cursor.stride, 16)
+        else:
+            _trace(cursor, states, path)
+            return DONE
     return PAUSED
