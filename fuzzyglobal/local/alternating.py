@@ -7,14 +7,15 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.local.course import HALVINGS, Course
-from fuzzyglobal.local.landscape import Landscape, Part
+from fuzzyglobal.local.landscape import Landscape, Part, model_gain
 from fuzzyglobal.local.starts import Starts
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.search.contract import Solution
 
 FIRST_LENGTH = 0.01
 LONGER, SHORTER = 1.1, 0.9
-SETTLED = 1e-12
+SETTLED = 1e-9  # the relative gain of an epoch at which alternation stops
+MARGIN = 0.01  # a step aims so far above the firing floor, which is curved
 
 
 def anfis(course: Course, point: Floats) -> Iterator[Solution]:
@@ -66,12 +67,12 @@ def alternating_least_squares(course: Course, point: Floats) -> Iterator[Solutio
 def _fit_sets(landscape: Landscape, point: Floats, part: Part) -> Floats:
     """Solve the least squares of the current linear pieces, and go as far as lowers the error."""
     model = landscape.model(point, part)
-    target = landscape.step(point, part, model, 1e-3 * model.error, landscape.limits_at(point))
+    limits = landscape.firing_limits(point, MARGIN) if landscape.min_firing else landscape.limits
+    target = landscape.step(point, part, model, 1e-3 * model.error, limits)
+    if target is None or not model_gain(model, (target - point)[part.columns]) > 0:
+        return point
     for _ in range(HALVINGS):
-        if target is None:
-            break
-        lifted = landscape.lift(target) if landscape.min_firing else target
-        if lifted is not None and landscape.error(lifted) < model.error:
-            return lifted
+        if landscape.error(target) < model.error:
+            return target
         target = (point + target) / 2
     return point

@@ -28,12 +28,11 @@ def marquardt(landscape: Landscape, point: Floats, rival: float = math.inf) -> I
     if model.error == math.inf:
         return
     yield Solution(model.error, point)
-    in_sets = (part.columns < landscape.structure.antecedents).astype(float)
     damping, growth = FIRST_DAMPING * len(landscape.structure.kinds), 4.0
     limits, floor_binds, last_gain = landscape.limits, False, math.inf
     for _ in range(MOST_STEPS if part.size else 0):
         excess = model.error - landscape.rows.offset
-        moved = landscape.step(point, part, model, (damping * excess) * in_sets, limits)
+        moved = landscape.step(point, part, model, damping * excess, limits)
         if moved is None or model.error <= landscape.exact:
             return
         promised = model_gain(model, (moved - point)[part.columns])
@@ -55,7 +54,7 @@ def marquardt(landscape: Landscape, point: Floats, rival: float = math.inf) -> I
         if pace < ROUGH * excess or model.error - FORESIGHT * pace > rival:
             return
         if floor_binds:
-            limits = landscape.firing_limits(point, landscape.totals(point))
+            limits = landscape.firing_limits(point)
 
 
 def polish(landscape: Landscape, point: Floats, rival: float = math.inf) -> Iterator[Solution]:
@@ -69,8 +68,7 @@ def polish(landscape: Landscape, point: Floats, rival: float = math.inf) -> Iter
     model = landscape.model(point, part)
     if not (landscape.sets.size and landscape.exact < model.error < math.inf):
         return
-    in_sets = part.columns < landscape.structure.antecedents
-    model = model._replace(curvature=model.curvature + np.diag(0.1 * model.error * in_sets))
+    model = model._replace(curvature=model.curvature + np.diag(0.1 * model.error * part.in_sets))
     errors, window = [model.error], 8
     for _ in range(MOST_STEPS + 10 * landscape.sets.size):
         target = landscape.step(point, part, model, 0.0, landscape.limits_at(point))

@@ -1,7 +1,6 @@
 """A problem's error, its derivatives and its limits, as the local methods use them."""
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,10 +18,13 @@ from fuzzyglobal.systems.inference import evaluate
 from fuzzyglobal.systems.structure import Structure
 
 SLACK = TOLERANCE / 20  # by how much a point may miss a limit here
-RIDGE = 1e-13  # share of the curvature that damps every step, so that none is singular
+MANY = 128  # parameters, from which it pays to skip those that some rows do not reach
 TABLE_ENTRIES = 1 << 17  # derivatives held at once
 EXACT = 1e-24  # of the target's variance: nothing but rounding is left
 LIFTS = 8  # Newton steps that may be spent on restoring the firing floor
+
+
+Chunk = tuple[Floats, Floats, Floats]  # X, y and scales of some rows
 
 
 class OutOfTimeError(Exception):
@@ -38,12 +40,13 @@ class Rows(NamedTuple):
     offset: float
 
 
-class Part:
+class Part(NamedTuple):
     """The parameters that a step moves."""
 
-    def __init__(self, columns: Ints, parameters: int) -> None:
-        self.columns, self.size = columns, len(columns)
-        self.with_residual = np.append(columns, parameters)
+    columns: Ints
+    size: int
+    with_residual: Ints  # the columns, then the one that stands for the residual
+    in_sets: Floats  # 1 for a set's parameter, 0 for a consequent's
 
 
 class Model(NamedTuple):
@@ -69,6 +72,12 @@ class Landscape:
         self.quantity = EQUATION if equation else OUTPUT
         self.exact = EXACT + rows.offset * (1 + 1e-15)
         self.deadline = math.inf
+        self._floor = min_firing * (1 - SLACK)
+        self._ridge = 1e-17 * (min_firing**2 if equation else 1.0)
+        self._all = np.arange(len(limits.lower) + 1)
+        width = max(TABLE_ENTRIES // len(self._all), 512)
+        spans = (slice(start, start + width) for start in range(0, len(rows.y), width))
+        self._chunks = [(rows.X[span], rows.y[span], rows.scales[span]) for span in spans]
         free = np.flatnonzero(limits.lower < limits.upper)
         self.free, self.nothing = self.part(free), self.part(free[:0])
         self.sets = self.part(free[free < structure.antecedents])
@@ -84,7 +93,8 @@ class Landscape:
         return Landscape(self.structure, rows, self.limits, self.equation, self.min_firing)
 
     def part(self, columns: Ints) -> Part:
-        return Part(columns, len(self.limits.lower))
+        in_sets = (columns < self.structure.antecedents).astype(float)
+        return Part(columns, len(columns), np.append(columns, len(self.limits.lower)), in_sets)
 
     def allow(self, seconds: float | None) -> None:
         """Set the deadline so far from now."""
@@ -98,27 +108,22 @@ class Landscape:
         if clock.now() > self.deadline or interrupted():
             raise OutOfTimeError
 
-    def _tables(self, point: Floats, part: Part) -> Iterator[Floats | None]:
-        """Yield derivatives and residuals, some rows at a time; None if one fires too little."""
-        X, y, scales, _ = self.rows
-        columns, floor = part.with_residual, self.min_firing * (1 - SLACK)
-        width = max(TABLE_ENTRIES // len(point), 512)
-        for start in range(0, len(y), width):
-            self.check_clock()
-            some = slice(start, start + width)
-            rows = (X, y, scales) if width >= len(y) else (X[some], y[some], scales[some])
-            table = np.empty((len(columns), len(rows[1])))
-            least = linearise(self.structure, point, *rows, self.quantity, columns, table)
-            yield table if least >= floor else None
+    def _table(self, point: Floats, part: Part, rows: Chunk) -> Floats | None:
+        """Return some rows' derivatives and residuals, or None if one fires too little."""
+        self.check_clock()
+        columns = part.with_residual
+        table = np.empty((len(columns), len(rows[1])))
+        least = linearise(self.structure, point, *rows, self.quantity, columns, table)
+        return table if least >= self._floor else None
 
     def slope(self, point: Floats, part: Part) -> tuple[float, Floats]:
         """Return the error, and half its gradient."""
         sums = np.zeros(part.size + 1)
-        for table in self._tables(point, part):
-            if table is None:
+        for rows in self._chunks:
+            if (table := self._table(point, part, rows)) is None:
                 return math.inf, sums[:-1]
             sums += table.dot(table[-1])
-        return self._whole(float(sums[-1])), sums[:-1]
+        return self._whole(sums.item(-1)), sums[:-1]
 
     def error(self, point: Floats) -> float:
         return self.slope(point, self.nothing)[0]
@@ -126,27 +131,26 @@ class Landscape:
     def model(self, point: Floats, part: Part) -> Model:
         """Return the Gauss-Newton model, which is exact in the consequents."""
         sums = np.zeros((part.size + 1, part.size + 1))
-        for table in self._tables(point, part):
-            if table is None:
+        for rows in self._chunks:
+            if (table := self._table(point, part, rows)) is None:
                 return Model(math.inf, sums[-1, :-1], sums[:-1, :-1])
-            if part.size < 128:
+            if part.size < MANY:
                 sums += table.dot(table.T)
             else:  # sorted rows reach few of many rules
                 reached = np.flatnonzero(table.any(axis=1))
                 table = table[reached]
                 sums[np.ix_(reached, reached)] += table.dot(table.T)
-        return Model(self._whole(float(sums[-1, -1])), sums[-1, :-1], sums[:-1, :-1])
+        return Model(self._whole(sums.item(-1)), sums[-1, :-1], sums[:-1, :-1])
 
     def _whole(self, squares: float) -> float:
         return self.rows.offset + squares if squares < math.inf else math.inf
 
     def step(
-        self, point: Floats, part: Part, model: Model, damping: Floats | float, limits: Limits
+        self, point: Floats, part: Part, model: Model, damping: float, limits: Limits
     ) -> Floats | None:
-        """Return the point within ``limits`` that minimises the damped model."""
-        diagonal, moved = model.curvature.diagonal(), np.empty(len(point))
-        ridge = RIDGE * (diagonal + 1e-4 * (self.min_firing**2 if self.equation else 1.0))
-        factor = factorise(model.curvature, ridge + damping)
+        """Return the point within ``limits`` that minimises the model, with the sets damped."""
+        factor = factorise(model.curvature, damping * part.in_sets, self._ridge)
+        moved = np.empty(len(point))
         miss = minimise(factor, model.gradient, part.columns, limits, point, moved)
         return moved if miss <= SLACK else self.project(moved)
 
@@ -168,35 +172,31 @@ class Landscape:
         self.check_clock()
         return evaluate(self.structure, point, self.rows.X).totals
 
-    def firing_limits(self, point: Floats, totals: Floats) -> Limits:
-        """Return the limits with the firing floor of the weakest rows, linearised at ``point``."""
-        count, antecedents = min(len(totals), 4 * self.sets.size + 1), self.structure.antecedents
-        weakest = np.argpartition(totals, count - 1)[:count]
-        columns, scales = self.sets.with_residual, np.full(count, 1 / self.min_firing)
-        table = np.empty((len(columns), count))
-        linearise(
-            self.structure, point, self.rows.X[weakest], scales, scales, FIRING, columns, table
-        )
-        matrix = np.zeros((count, len(point)))
-        matrix[:, self.sets.columns] = table[:-1].T
-        floors = 1 + SLACK - table[-1] + matrix[:, :antecedents] @ point[:antecedents]
-        lower, upper, *linear = self.limits
-        return Limits(lower, upper, np.vstack([linear[0], matrix]), np.append(linear[1], floors))
+    def firing_limits(self, point: Floats, margin: float = SLACK) -> Limits:
+        """Return the limits with the weakest rows' firing floor, linearised at ``point``."""
+        X, count = self.rows.X, 4 * self.sets.size + 1
+        if count < len(X):
+            X = X[self.totals(point).argpartition(count)[:count]]
+        table, scales = np.empty((len(self._all), len(X))), np.full(len(X), 1 / self.min_firing)
+        linearise(self.structure, point, X, scales, scales, FIRING, self._all, table)
+        lower, upper, matrix, floors = self.limits
+        rows = np.empty((len(matrix) + len(X), len(point)))
+        rows[: len(matrix)], rows[len(matrix) :] = matrix, table[:-1].T
+        firing = point.dot(table[:-1]) - table[-1] + (1 + margin)
+        return Limits(lower, upper, rows, np.concatenate((floors, firing)))
 
     def limits_at(self, point: Floats) -> Limits:
         """Return the limits, with the linearised firing floor if a row is close to it."""
-        if self.min_firing and (totals := self.totals(point)).min() < 2 * self.min_firing:
-            return self.firing_limits(point, totals)
-        return self.limits
+        close = self.min_firing and self.totals(point).min() < 2 * self.min_firing
+        return self.firing_limits(point) if close else self.limits
 
     def lift(self, point: Floats) -> Floats | None:
         """Return a near point at which each row fires enough, if Newton's method finds one."""
         for _ in range(LIFTS if self.min_firing else 0):
-            totals = self.totals(point)
-            least = totals.min()
-            if least >= self.min_firing * (1 - SLACK):
+            least = self.totals(point).min()
+            if least >= self._floor:
                 return point
-            lifted = self.project(point, self.firing_limits(point, totals)) if least > 0 else None
+            lifted = self.project(point, self.firing_limits(point)) if least > 0 else None
             if lifted is None:
                 break
             point = lifted

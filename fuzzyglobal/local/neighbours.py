@@ -77,8 +77,9 @@ def _smoothest(problem: Problem, point: Floats, directions: Floats) -> Floats:
     ]
     floors = -np.maximum(np.concatenate(room), 0.0)
     if (matrix @ amounts < floors - 1e-12).any():
-        far, size = np.full(len(amounts), np.inf), len(amounts)
-        limits, factor = Limits(-far, far, matrix, floors), factorise(curvature, damping)
+        size, far = len(amounts), np.full(len(amounts), np.inf)
+        limits = Limits(-far, far, matrix, floors)
+        factor = factorise(curvature, damping, 0.0)
         minimise(factor, gradient, np.arange(size), limits, np.zeros(size), amounts)
     return amounts
 

@@ -10,7 +10,8 @@ from fuzzyglobal.local.course import THESIS_SCALE, Course
 from fuzzyglobal.local.landscape import SLACK, rows_by_weight
 from fuzzyglobal.local.quadratic import Limits, clip, minimise
 from fuzzyglobal.search.contract import Solution
-from fuzzyglobal.systems.derivatives import linearise
+from fuzzyglobal.systems.derivatives import differentiate, new_derivatives
+from fuzzyglobal.systems.inference import infer, new_block
 from fuzzyglobal.systems.structure import Structure
 
 STEP = 0.01
@@ -22,7 +23,7 @@ def pattern_by_pattern(course: Course, point: Floats) -> Iterator[Solution]:
     landscape, problem, settings = course.landscape, course.problem, course.settings
     step = STEP if settings.step is None else settings.step
     rates = step * course.scaling(THESIS_SCALE) * 2 * course.unit / course.metric**2
-    columns, identity = landscape.free.with_residual, np.eye(len(rates))
+    columns, identity = course.columns, np.eye(len(rates))
     fixed = (landscape.quantity, rates, columns, landscape.limits, identity)
     count, width = len(problem.data.y), max(WORK_PER_CALL // len(point), 1)
     while True:
@@ -53,22 +54,21 @@ def _present(
     identity: Floats,
 ) -> None:
     """Step against each row's gradient, projected within the limits. A silent row is skipped."""
-    size = len(rates)
-    table, gradient, moved = np.empty((size + 1, 1)), np.empty(size), np.empty(len(point))
-    unit = np.empty(1)
+    size, last, one = len(rates), len(point), np.int64(1)
+    block, room = new_block(structure, one), new_derivatives(structure, last, one)
+    slopes, gradient, moved, unit = room.by_parameter, np.empty(size), np.empty(last), np.empty(1)
     unit[0] = 1.0
-    for column in range(len(point)):
+    for column in range(last):
         moved[column] = point[column]
     for row in range(len(y)):
-        linearise(
-            structure, point, X[row : row + 1], y[row : row + 1], unit, quantity, columns, table
-        )
+        infer(structure, point, X, row, one, block)
+        differentiate(structure, point, y[row : row + 1], unit, quantity, columns[0], block, room)
         for place in range(size):
-            gradient[place] = rates[place] * table[size, 0] * table[place, 0]
+            gradient[place] = rates[place] * slopes[last, 0] * slopes[columns[place], 0]
             moved[columns[place]] = point[columns[place]] - gradient[place]
         miss = clip(limits, moved)
         if SLACK < miss < np.inf:
-            miss = minimise(identity, gradient, columns[:size], limits, point, moved)
+            miss = minimise(identity, gradient, columns, limits, point, moved)
         if miss <= SLACK:
             for place in range(size):
                 point[columns[place]] = moved[columns[place]]

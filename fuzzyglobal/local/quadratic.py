@@ -6,6 +6,7 @@ feasible start, and costs one triangular solve when nothing binds.
 """
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numba
@@ -16,6 +17,8 @@ from fuzzyglobal.jit import inline, kernel
 
 BROKEN = 1e-12  # a limit missed by less is met
 DEPENDENT = 1e-22  # a normal with less of its squared length outside the active ones' span
+RIDGE = 1e-13
+SMALL = 150  # up to this size a call to LAPACK costs more than it saves
 NONE = -1
 
 
@@ -38,17 +41,43 @@ class _Active(NamedTuple):
     rates: Floats  # how fast the prices fall as that of the entering limit rises
 
 
-def factorise(curvature: Floats, damping: Floats) -> Floats:
-    """Return the Cholesky factor after adding the damping, and more if rounding needs it."""
-    damped = curvature.copy()
-    diagonal = damped.reshape(-1)[:: len(damped) + 1]
-    diagonal += damping
-    for exponent in range(-12, 2):
-        try:
-            return np.linalg.cholesky(damped)
-        except np.linalg.LinAlgError:
-            diagonal += 10.0**exponent * diagonal.max()
-    return np.full_like(damped, math.nan)
+def factorise(curvature: Floats, damping: Floats, ridge: float) -> Floats:
+    """Return the Cholesky factor, in the lower triangle, of a damped semidefinite matrix.
+
+    Each diagonal entry gains its damping, the ``ridge``, and the share ``RIDGE`` of itself.
+    """
+    if len(curvature) > SMALL:
+        with suppress(np.linalg.LinAlgError):
+            added = RIDGE * curvature.diagonal() + damping + ridge
+            return np.linalg.cholesky(curvature + np.diag(added))
+    factor = curvature.copy()
+    _factorise(factor, damping, ridge)
+    return factor
+
+
+def solve(matrix: Floats, right: Floats, ridge: float) -> Floats:
+    """Solve a semidefinite system, damped as in ``factorise``."""
+    solution = right.copy()
+    _substitute(factorise(matrix, np.zeros(len(right)), ridge), solution)
+    return solution
+
+
+@kernel
+def _substitute(factor: Floats, vector: Floats) -> None:
+    _solve_lower(factor, vector)
+    _solve_transposed(factor, vector, len(vector))
+
+
+@kernel
+def _factorise(matrix: Floats, damping: Floats, ridge: float) -> None:
+    """No pivot is below what was added to the diagonal, whatever rounding makes of it."""
+    for column in range(len(matrix)):
+        above = matrix[column]
+        added = RIDGE * abs(above[column]) + damping[column] + ridge
+        pivot = math.sqrt(abs(above[column] - _dot(matrix, column, above, column)) + added)
+        above[column], inverse = pivot, 1.0 / pivot
+        for row in range(column + 1, len(matrix)):
+            matrix[row, column] = (matrix[row, column] - _dot(matrix, row, above, column)) * inverse
 
 
 @numba.njit(forceinline=True, fastmath={"reassoc", "contract"})

@@ -8,7 +8,9 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.errors import OptionError
+from fuzzyglobal.jit import kernel
 from fuzzyglobal.local.course import Course, Position
+from fuzzyglobal.local.quadratic import solve
 
 StepRule = Callable[[Position, Floats], Position]
 
@@ -67,19 +69,41 @@ def fitted_vertex(points: Floats, errors: Floats, reduced: bool, epsilon: float)
     """Fit a paraboloid without cross terms (5.1), or one with round contours (5.6).
 
     Return its vertex, with NaN along each axis where the curvature is below ``epsilon``: a concave
-    fit's vertex is a maximum. ``points`` has a column for each point.
+    fit's vertex is a maximum. ``points`` has a row for each point.
     """
-    size, count = points.shape
-    middle, terms = points.sum(axis=1) / count, np.empty((size + (1 if reduced else size), count))
-    offsets, squares = np.subtract(points, middle[:, None], out=terms[:size]), terms[size:]
-    squares[:] = np.einsum("ij,ij->j", offsets, offsets) if reduced else offsets * offsets
-    squares -= squares.sum(axis=1, keepdims=True) / count
-    gram = terms.dot(terms.T)
-    diagonal = gram.reshape(-1)[:: len(gram) + 1]
-    diagonal += 1e-13 * diagonal + 1e-60  # a run's own points lie close to a line
-    betas = np.linalg.solve(gram, terms.dot(errors - errors[0]))
+    count, size = points.shape
+    middle, terms = np.empty(size), np.empty((count, size + (1 if reduced else size)))
+    _fill_terms(points, middle, terms)
+    betas = solve(terms.T.dot(terms), (errors - errors[0]).dot(terms), 1e-60)
     curvatures = betas[size:]
     return middle - betas[:size] / np.where(curvatures > epsilon, 2 * curvatures, math.nan)
+
+
+@kernel
+def _fill_terms(points: Floats, middle: Floats, terms: Floats) -> None:
+    """Fill in the points' offsets from their middle, then the squares, each with a mean of 0."""
+    count, size = points.shape
+    spread, reduced = np.empty(size), terms.shape[1] < 2 * size
+    for axis in range(size):
+        middle[axis], spread[axis] = 0.0, 0.0
+    for point in range(count):
+        for axis in range(size):
+            middle[axis] += (points[point, axis] - points[0, axis]) * (1 / count)
+    for axis in range(size):
+        middle[axis] += points[0, axis]
+    for point in range(count):
+        for axis in range(size):
+            terms[point, axis] = points[point, axis] - middle[axis]
+            spread[axis] += terms[point, axis] ** 2 * (1 / count)
+    for point in range(count):
+        squares, total = terms[point, size:], 0.0
+        if reduced:
+            for axis in range(size):
+                total += terms[point, axis] ** 2 - spread[axis]
+            squares[0] = total
+        else:
+            for axis in range(size):
+                squares[axis] = terms[point, axis] ** 2 - spread[axis]
 
 
 class QuadraticFit:
@@ -101,7 +125,7 @@ class QuadraticFit:
                 f"A buffer of {count:,} points of {size:,} free parameters is past the limit of "
                 f"{MOST_BUFFERED:,} numbers; use a smaller buffer, or the trainer 'lm'."
             )
-        self.points, self.errors = np.empty((size, count)), np.empty(count)
+        self.points, self.errors = np.empty((count, size)), np.empty(count)
 
     def _fill(self, origin: Position) -> None:
         course = self.course
@@ -112,7 +136,7 @@ class QuadraticFit:
                 repaired = course.starts.repair(drawn)
                 point = origin.point if repaired is None else repaired
                 error = course.landscape.error(point)
-            self.points[:, place], self.errors[place] = course.weights(point), course.unit * error
+            self.points[place], self.errors[place] = course.weights(point), course.unit * error
 
     def __call__(self, origin: Position, direction: Floats) -> Position:
         if not self.epoch:
@@ -125,5 +149,5 @@ class QuadraticFit:
         step = float(direction.dot(to_vertex)) / (float(direction.dot(direction)) or math.inf)
         self.steps.append(max(settings.min_step, min(step, settings.max_step)))
         oldest, self.epoch = self.epoch % len(self.errors), self.epoch + 1
-        self.points[:, oldest], self.errors[oldest] = weights, self.course.unit * origin.error
+        self.points[oldest], self.errors[oldest] = weights, self.course.unit * origin.error
         return self.course.moved(origin, sum(self.steps) / len(self.steps) * direction)
