@@ -18,7 +18,7 @@ _HOMES = {
     "Lolimot": "api.networks",
     "ModelError": "errors",
     "OptionError": "errors",
-    "Result": "problem.result",
+    "Result": "api.result",
     "Status": "search.verdict",
     "StoppedBy": "search.verdict",
     "audit": "api.audit",

@@ -33,6 +33,10 @@ def counts(text: str) -> Any:
     return value(re.sub(r"(?<=\d)[xX×](?=\d)", ",", text))
 
 
+def names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
 class Flag(NamedTuple):
     name: str
     metavar: str
@@ -91,7 +95,44 @@ SEARCH = (
     Flag("progress", "BOOL", "show live progress (default: on a terminal)"),
 )
 SWEEP = (Flag("folds", "N", "parts for cross-validation (default: 5)"),)
-KEYS = {flag.name: flag for flag in (*LAYOUT, *COLUMNS, *DESIGN, *SEARCH, *SWEEP)}
+TRAINING = (
+    Flag(
+        "trainer",
+        "NAME",
+        "multistart (default), lm, pbp, als, anfis; batch, bos, lmq or lmrq, alone or with "
+        "-momentum, -fr, -ads, -bfgs, -msd or -msd2; or the networks: network, lolimot",
+        str,
+    ),
+    Flag("epochs", "N", "passes over the data (default: 400)"),
+    Flag("starts", "N", "local searches of the multistart (default: 100)"),
+    Flag("step", "SIZE", "the constant step, or the first one"),
+    Flag("consequent_scale", "FACTOR", "how much larger the consequents' steps are"),
+    Flag("momentum", "SHARE", "how much of the last direction is kept (default: 0.9)"),
+    Flag("min_step", "SIZE", "the least step of lmq and lmrq (default: 0.1)"),
+    Flag("max_step", "SIZE", "their greatest step (default: 2)"),
+    Flag("buffer", "N", "how many past points they fit their quadratic to"),
+    Flag("window", "N", "how many steps they average (default: 3)"),
+    Flag("epsilon", "SIZE", "the least curvature at which they trust their fit (default: 1e-4)"),
+    Flag("units", "KIND", "take steps in standard (default) or data units", str),
+)
+NETWORK = (
+    Flag("confidence", "LEVEL", "higher gives fewer and larger local models (default: 0.99)"),
+    Flag("kappa", "K", "higher gives validity functions with less overlap"),
+    Flag("algorithm", "NAME", "refined (default), or paper for the one that was published", str),
+    Flag("smoothness", "SHARE", "lolimot's width as a share of a box's side (default: 1/3)"),
+    Flag("degree", "N", "2 for quadratic local models (default), 1 for linear ones"),
+    Flag("max_models", "N", "the most local models to try"),
+    Flag("target_r2", "R2", "stop once R squared is this high"),
+    Flag("target_r2_pred", "R2", "stop once R squared with each row left out is this high"),
+)
+COMPARISON = (
+    Flag("runs", "N", "how many random starts (default: 100)"),
+    Flag("trainers", "A,B", "trainers and networks by name (default: all)", names),
+    Flag("tolerance", "SHARE", "a run within this share of the optimum is near it (default: 0.01)"),
+    Flag("floor", "ERROR", "so is one within this (default: 1e-8 of the target's variance)"),
+)
+_GROUPS = (LAYOUT, COLUMNS, DESIGN, SEARCH, SWEEP, TRAINING, NETWORK, COMPARISON)
+KEYS = {flag.name: flag for group in _GROUPS for flag in group}
 
 
 def add_flags(parser: ArgumentParser, title: str, flags: Collection[Flag]) -> None:

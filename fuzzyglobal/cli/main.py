@@ -5,6 +5,9 @@ return an exit status. It imports NumPy and all that needs it inside ``run``, so
 """
 
 import argparse
+import atexit
+import gc
+import io
 import os
 import re
 import sys
@@ -26,6 +29,7 @@ COMMANDS = {
     "export": "write a problem as an algebraic model",
     "models": "list or recompute the catalogue of standard problems",
 }
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,6 +43,11 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    if argv is None:  # the process is ours, and collecting would take a third of a short run
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a name's script
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         with warnings.catch_warnings():

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from fuzzyglobal.cli.console import INTERRUPTED, print_json
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from fuzzyglobal.tables.dataset import Dataset
 
 
-def add_outputs(parser: ArgumentParser) -> None:
+def add_outputs(parser: ArgumentParser, result: bool = True) -> None:
     add_json(parser)
     group = parser.add_argument_group("files")
     group.add_argument(
@@ -28,7 +29,9 @@ def add_outputs(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="write the system as .json, .fis, .fll or a .csv lookup table; may be repeated",
     )
-    group.add_argument("--save-result", type=Path, metavar="FILE", help="write the result as .json")
+    parser.set_defaults(save_result=None)
+    if result:
+        group.add_argument("--save-result", type=Path, metavar="FILE", help="write it all as .json")
     group.add_argument("--plot", type=Path, metavar="FILE", help="write a .png, .svg or .pdf")
     group.add_argument("--report", type=Path, metavar="FILE", help="write one .html page")
 
@@ -42,6 +45,21 @@ def check_paths(args: Namespace, inputs: Iterable[Path], checkpoint: Path | None
     check_suffix("--plot", args.plot, IMAGES)
     check_suffix("--report", args.report, PAGES)
     check_outputs([*args.save, args.save_result, args.plot, args.report, checkpoint], inputs)
+
+
+def check_formats(args: Namespace, design: Any, dataset: "Dataset") -> None:
+    """Try each format on a system of the family, since one may be unable to hold any."""
+    import numpy as np
+
+    from fuzzyglobal.problem.problem import Problem
+
+    if suffixes := {path.suffix.lower() for path in args.save} - {".json"}:
+        problem = Problem.of(design, *dataset)
+        low, high = problem.lower.clip(-1e6, 1e6), problem.upper.clip(-1e6, 1e6)
+        parameters = low + np.linspace(0.25, 0.75, len(low)) * (high - low)
+        with TemporaryDirectory() as folder:
+            for suffix in suffixes:
+                problem.system(parameters).save(Path(folder, f"trial{suffix}"))
 
 
 def deliver(result: Any, dataset: "Dataset", args: Namespace, shown: Any = None) -> int:

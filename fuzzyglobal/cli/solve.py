@@ -27,6 +27,7 @@ def run(args: Namespace) -> int:
     elif "folds" in problem.settings:
         raise OptionError("--folds needs a range of counts, such as --sets 2..10.")
     design, dataset = problem.design, problem.dataset()
+    outputs.check_formats(args, design, dataset)
     X, y, weights = dataset
     with library_options(problem) as options:
         if not isinstance(counts, range):

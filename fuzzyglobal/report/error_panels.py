@@ -15,14 +15,15 @@ ERROR = "mean squared error"
 
 
 def draw_search(axes: Axes, result: ResultFields) -> None:
-    moments = [(each.seconds, each.objective, each.lower_bound) for each in result.history]
+    moments = [(0.0, np.inf, 0.0)]
+    moments += [(each.seconds, each.objective, each.lower_bound) for each in result.history]
     moments.append((result.seconds, result.objective, result.lower_bound))
     seconds, best, bound = np.where(np.isfinite(moments), moments, np.nan).T
-    style = {"drawstyle": "steps-post", "marker": "o", "markevery": [0, -1], "ms": 4}
+    style = {"drawstyle": "steps-post", "marker": "o", "markevery": [-1], "ms": 5}
     axes.plot(seconds, best, color=FIT, lw=2.5, label="best system", **style)
     axes.plot(seconds, bound, color=BOUND, label="lower bound", **style)
     dress(axes, "Search", "seconds", ERROR)
-    axes.set_xlim(left=0)
+    axes.set_xlim(0, 1.04 * result.seconds or 1)
     axes.set_ylim(bottom=0)
     if 0 < result.objective < np.inf:  # a poor first system must not flatten the end
         axes.set_ylim(top=1.15 * min(np.nanmax(best), 3 * result.objective))
@@ -33,7 +34,7 @@ def draw_search(axes: Axes, result: ResultFields) -> None:
 def draw_training(axes: Axes, history: Sequence[float]) -> None:
     errors = np.where(np.isfinite(history), history, np.nan)
     axes.plot(errors, color=FIT, marker="o", markevery=[-1], ms=4)
-    dress(axes, "Training", "step", ERROR)
+    dress(axes, "Training", "epochs or starts", ERROR)
     _scale(axes, errors)
 
 

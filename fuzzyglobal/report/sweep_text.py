@@ -14,7 +14,7 @@ def sweep_rows(sweep: SweepFields) -> list[tuple[str, ...]]:
             f"{result.objective:.7g}",
             f"{result.lower_bound:.7g}",
             f"{error:.4g}",
-            f"{spread:.2g}",
+            f"{spread:.3g}",
         )
         for sets, result, error, spread in sweep.candidates
     ]

@@ -97,9 +97,11 @@ def draw_sets(axes: Axes, variable: Variable) -> None:
     dress(axes, "Sets", variable.name, "degree")
     axes.set(ylim=(0, 1.04), yticks=(0, 0.5, 1))
     if len(variable.sets) <= MOST_NAMED_SETS:
-        axes.set_ylim(0, 1.3)
-        spacing = {"handlelength": 1, "handletextpad": 0.2, "columnspacing": 1, "borderpad": 0}
-        axes.legend(loc="upper center", ncols=4, fontsize=8, frameon=False, **spacing)
+        axes.set_ylim(0, 1.18)
+        spacing = {"handlelength": 0.7, "handletextpad": 0.1, "columnspacing": 0.7, "borderpad": 0}
+        axes.legend(
+            loc="upper center", ncols=MOST_NAMED_SETS, fontsize=7.5, frameon=False, **spacing
+        )
 
 
 def _near_support(degrees: Floats) -> Any:

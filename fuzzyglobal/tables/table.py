@@ -56,7 +56,7 @@ class Table:
         """Return the columns at these places, or name the first cell that is no finite number."""
         mark = self.mark
         self._check_for_totals()
-        width = len(next(self.rows()).cells)
+        width = max(len(next(self.rows()).cells), max(places) + 1)
         blocks, rest = self._sheet.plain_numbers(self._first_line, width, places, mark)
         values = (self._value(row, place, mark) for row in self.rows(rest) for place in places)
         return np.concatenate([*blocks, np.fromiter(values, float).reshape(-1, len(places))])
