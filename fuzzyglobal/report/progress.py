@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from fuzzyglobal import clock
 from fuzzyglobal.errors import OptionError
 from fuzzyglobal.search.options import Snapshot
 from fuzzyglobal.search.verdict import Tolerance
@@ -18,15 +19,36 @@ Show = Callable[[Snapshot], None]
 @contextmanager
 def showing_progress(progress: bool | Show | None) -> Iterator[Show | None]:
     """Yield the function that the search is to call, if any."""
-    if progress is None:
-        progress = sys.stderr is not None and sys.stderr.isatty()
-    if callable(progress):
-        yield progress
-    elif not isinstance(progress, bool):
+    with ExitStack() as cleanup:
+        if _wanted(progress):
+            line = _Line(cleanup)
+            yield lambda moment: line.show(moment.seconds, progress_line(moment))
+        else:
+            yield progress if callable(progress) else None
+
+
+@contextmanager
+def showing_count(
+    progress: bool | Show | None, total: int, things: str
+) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with how many of ``total`` things are done."""
+    with ExitStack() as cleanup:
+        line, wanted, started = _Line(cleanup), _wanted(progress), clock.now()
+        shown = 0.0
+
+        def show(done: int) -> None:
+            nonlocal shown
+            if wanted and (seconds := clock.now() - started) > shown + 0.1:
+                line.show(shown := seconds, f"{seconds:.0f} s  {done:,} of {total:,} {things}")
+
+        yield show
+
+
+def _wanted(progress: bool | Show | None) -> bool:
+    """Whether to draw the line."""
+    if not (progress is None or isinstance(progress, bool) or callable(progress)):
         raise OptionError(f"progress must be True, False or a function, not {progress!r}.")
-    else:
-        with ExitStack() as cleanup:
-            yield _Line(cleanup).show if progress else None
+    return progress is True or (progress is None and sys.stderr is not None and sys.stderr.isatty())
 
 
 class _Line:
@@ -34,8 +56,8 @@ class _Line:
         self._cleanup = cleanup
         self._live: Any = None
 
-    def show(self, moment: Snapshot) -> None:
-        if moment.seconds < QUIET_FOR:
+    def show(self, seconds: float, text: str) -> None:
+        if seconds < QUIET_FOR:
             return
         if self._live is None:
             from rich.console import Console
@@ -49,7 +71,7 @@ class _Line:
                 redirect_stdout=False,
             )
             self._live = self._cleanup.enter_context(live)
-        self._live.update(progress_line(moment), refresh=True)
+        self._live.update(text, refresh=True)
 
 
 def progress_line(moment: Snapshot) -> str:

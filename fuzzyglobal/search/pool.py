@@ -52,9 +52,16 @@ def _leave_ctrl_c() -> None:
 
 
 def map_jobs(
-    function: Callable[[Job], Value], jobs: Sequence[Job], workers: int = 1, executor: Any = None
+    function: Callable[[Job], Value],
+    jobs: Sequence[Job],
+    workers: int = 1,
+    executor: Any = None,
+    tell: Callable[[int], None] = lambda done: None,
 ) -> list[Value]:
-    """Return ``function`` of each job, in order. Jobs are spread once they prove to be long."""
+    """Return ``function`` of each job, in order. Jobs are spread once they prove to be long.
+
+    ``tell`` hears how many are done.
+    """
     values: list[Value] = []
     started = clock.now()
     for done, job in enumerate(jobs):
@@ -64,9 +71,12 @@ def map_jobs(
             with open_pool(workers, executor) as pool:
                 length = max(1, (len(jobs) - done) // (16 * pool.size))
                 chunks = [jobs[at : at + length] for at in range(done, len(jobs), length)]
-                results = pool.executor.map(partial(_map_chunk, function), chunks)
-                return values + [value for chunk in results for value in chunk]
+                for chunk in pool.executor.map(partial(_map_chunk, function), chunks):
+                    values += chunk
+                    tell(len(values))
+                return values
         values.append(function(job))
+        tell(len(values))
     return values
 
 
