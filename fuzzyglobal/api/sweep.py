@@ -105,7 +105,7 @@ def sweep(
         for done, each in enumerate(designs):
             end = _share(deadline, len(designs) - done)
             result = solve(each, X, y, weights=weights, **options, **_until(_share(end, 2)))
-            error, spread = _cross_validate(each, data, parts, end, options)
+            error, spread = _cross_validate(each, result, data, parts, end, options)
             if not (interrupted() and candidates):
                 candidates.append(Candidate(each.sets, result, error, spread))
             if stopped := interrupted():
@@ -157,10 +157,18 @@ def _until(deadline: float) -> dict[str, Any]:
 
 
 def _cross_validate(
-    design: Design, data: Data, parts: Ints, deadline: float, options: dict[str, Any]
+    design: Design,
+    whole: ResultFields,
+    data: Data,
+    parts: Ints,
+    deadline: float,
+    options: dict[str, Any],
 ) -> tuple[float, float]:
-    """Return the mean squared error on the held-out rows, and its standard error."""
-    folds, squares = int(parts.max()) + 1, np.zeros(len(parts))
+    """Return the mean squared error on the held-out rows, and its standard error.
+
+    The few rows that are never held out count with their errors in the fit to all rows.
+    """
+    folds, squares = int(parts.max()) + 1, _squares(whole, data.X, data.y)
     options = options | {"gap": FOLD_GAP}
     for fold in range(folds):
         held = parts == fold
@@ -169,12 +177,10 @@ def _cross_validate(
         limit = _until(_share(deadline, folds - fold))
         result = solve(design, data.X, data.y, weights=data.weights * ~held, **options, **limit)
         squares[held] = _squares(result, data.X[held], data.y[held])
-    tested = parts != NEVER_HELD_OUT
     if not np.isfinite(squares).all():
         return math.inf, math.inf
-    shares = data.weights[tested] / data.weights[tested].sum()
-    mean = float(shares @ squares[tested])
-    return mean, math.hypot(*(shares * (squares[tested] - mean)))
+    mean = float(data.weights @ squares)
+    return mean, math.hypot(*(data.weights * (squares - mean)))
 
 
 def _squares(result: ResultFields, X: Floats, y: Floats) -> Floats:

@@ -33,13 +33,14 @@ def test_the_held_out_error_is_that_of_weighted_straight_lines():
     weights = 1.0 + np.arange(len(x)) % 3
     data = Data.of(x, y, weights)
     x, y, weights = data.X[:, 0], data.y, data.weights
-    parts, squares = sweeping._parts(data, 5, 0), np.zeros(len(y))
+    parts = sweeping._parts(data, 5, 0)
+    squares = (np.polyval(np.polyfit(x, y, 1, w=np.sqrt(weights)), x) - y) ** 2
     for fold in range(5):
         held = parts == fold
         line = np.polyfit(x[~held], y[~held], 1, w=np.sqrt(weights[~held]))
         squares[held] = (np.polyval(line, x[held]) - y[held]) ** 2
     (found,) = fg.sweep(fg.Design(2), x[::-1], y[::-1], weights=weights[::-1]).candidates
-    assert found.cv_error == pytest.approx(np.average(squares[1:-1], weights=weights[1:-1]))
+    assert found.cv_error == pytest.approx(np.average(squares, weights=weights))
 
 
 def test_ctrl_c_keeps_the_counts_that_are_done(monkeypatch):
