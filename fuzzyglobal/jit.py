@@ -44,6 +44,15 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
 
 
+def leaf(function: Function) -> Function:
+    """As ``inline``, for a function that allocates nothing and that Python never calls.
+
+    Without an entry for Python and without reference counts, it compiles and runs faster.
+    """
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, **options)(function))
+
+
 class _Compiling(event.Listener):
     """Say once that kernels are compiling, and keep that time out of time limits."""
 

@@ -6,16 +6,44 @@ with U: a problem with one input's parameters and a few rows for each of its lev
 """
 
 import math
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 
+from fuzzyglobal.arrays import Floats
+from fuzzyglobal.local.descent import marquardt
 from fuzzyglobal.local.landscape import Landscape, Rows
 from fuzzyglobal.local.quadratic import Limits
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.systems.structure import build_structure
 
 FAINT = 1e-10  # a singular value below this share of the largest is rounding
+DESCENTS = 6  # in one search of an input
+
+
+class AxisSearch:
+    """Finds good sets for one input of a separable problem."""
+
+    def __init__(self, problem: Problem, axis: int) -> None:
+        self.landscape = axis_landscape(problem, axis)
+        self.columns = problem.set_columns(axis).ravel()
+
+    def improve(self, point: Floats, vary: Callable[[Floats], Floats], deadline: float) -> None:
+        """Give ``point`` the best sets of a few descents, each from a variation of the best."""
+        landscape, size = self.landscape, len(self.columns)
+        landscape.deadline, least = deadline, math.inf
+        for _ in range(DESCENTS):
+            start = np.zeros(len(landscape.limits.lower))
+            start[:size] = vary(point)[self.columns]
+            near = landscape.project(start)
+            if near is not None and landscape.min_firing:
+                near = landscape.lift(near)
+            for error, reached in () if near is None else marquardt(landscape, near, least):
+                if error < least:
+                    least, point[self.columns] = error, reached[:size]
+            if least <= landscape.exact:
+                return
 
 
 def is_separable(problem: Problem) -> bool:

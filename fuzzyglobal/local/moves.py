@@ -1,8 +1,11 @@
 """Moves that carry a local optimum into another basin."""
 
+from functools import partial
+
 import numpy as np
 
 from fuzzyglobal.arrays import Floats, Ints
+from fuzzyglobal.local.grids import AxisSearch, is_separable
 from fuzzyglobal.local.landscape import Landscape
 from fuzzyglobal.local.starts import Starts
 from fuzzyglobal.problem.resolve import even_spacing
@@ -18,32 +21,58 @@ class Moves:
         self.axes = [
             axis for axis, columns in enumerate(starts.columns) if self.free[columns].any()
         ]
+        separable = is_separable(starts.problem)
+        self.searches = {axis: AxisSearch(starts.problem, axis) for axis in self.axes if separable}
 
-    def fresh(self) -> Floats:
-        """Return sets that owe nothing to earlier starts."""
+    def opening(self, landscape: Landscape) -> Floats:
+        """Return the first point of a chain. On a grid, half of these come from each input alone."""
+        point = self._fresh()
+        if self.searches and self.generator.random() < 0.5:
+            for axis in self.axes:
+                self._search_axis(point, axis, landscape)
+        return point
+
+    def near(self, point: Floats, best: Floats, landscape: Landscape) -> Floats:
+        """Return the point after one move, which may borrow an input's sets from ``best``."""
+        generator, moved = self.generator, point.copy()
+        axis = self.axes[generator.integers(len(self.axes))]
+        columns, choice = self.starts.columns[axis], generator.random()
+        if self.searches and generator.random() < 0.3:
+            self._search_axis(moved, axis, landscape)
+        elif choice < 0.35:
+            self._relocate(moved, columns, self._needy_place(point, axis, landscape))
+        elif choice < 0.4 and len(self.axes) > 1 and not np.array_equal(best, point):
+            moved[columns] = best[columns]
+        elif choice < 0.5:
+            moved = self._shaken(point)
+        else:
+            return self._varied(columns, point)
+        return self.starts.in_order(moved)
+
+    def _fresh(self) -> Floats:
         starts, generator = self.starts, self.generator
         if generator.random() < 0.5:
             return starts.scattered(generator)
         return starts.shaken(starts.even, generator, generator.uniform(0.3, 1.5))
 
-    def near(self, point: Floats, best: Floats, landscape: Landscape) -> Floats:
-        """Return the point after one move, which may borrow from the ``best`` point."""
-        generator, moved = self.generator, point.copy()
-        axis = self.axes[generator.integers(len(self.axes))]
-        columns, choice = self.starts.columns[axis], generator.random()
-        if choice < 0.45:
-            self._relocate(moved, columns, self._needy_place(point, axis, landscape))
-        elif choice < 0.6:
+    def _shaken(self, point: Floats) -> Floats:
+        return self.starts.shaken(point, self.generator, self.generator.uniform(0.05, 0.6))
+
+    def _varied(self, columns: Ints, point: Floats) -> Floats:
+        """Return the point with one input's sets shaken or drawn afresh, or with one moved."""
+        moved, choice = point.copy(), self.generator.random()
+        if choice < 0.2:
+            self._relocate(moved, columns, self.generator.random())
+        elif choice < 0.45:
             chosen = self._movable_set(columns)
-            moved[chosen] = self.fresh()[chosen]
-        elif choice < 0.8:
-            borrow = choice < 0.65 and len(self.axes) > 1 and best is not point
-            moved[columns] = (best if borrow else self.fresh())[columns]
+            moved[chosen] = self._fresh()[chosen]
         else:
-            shaken = self.starts.shaken(point, generator, generator.uniform(0.05, 0.6))
-            changed = columns if choice < 0.9 else slice(None)
-            moved[changed] = shaken[changed]
+            moved[columns] = (self._fresh() if choice < 0.75 else self._shaken(point))[columns]
         return self.starts.in_order(moved)
+
+    def _search_axis(self, point: Floats, axis: int, landscape: Landscape) -> None:
+        vary = partial(self._varied, self.starts.columns[axis])
+        self.searches[axis].improve(point, vary, landscape.deadline)
 
     def _movable_set(self, columns: Ints) -> Ints:
         movable = columns[self.free[columns].any(axis=1)]

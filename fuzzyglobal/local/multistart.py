@@ -102,7 +102,7 @@ class Multistart:
         if self._offers:
             return self._offers.pop()
         if self._leader is None:
-            return self._maker.even if self.starts == 1 else self._moves.fresh()
+            return self._maker.even if self.starts == 1 else self._moves.opening(self._sample)
         best = self.best or self._leader
         return self._moves.near(self._leader.point, best.point, self._sample)
 

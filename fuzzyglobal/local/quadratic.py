@@ -13,7 +13,7 @@ import numba
 import numpy as np
 
 from fuzzyglobal.arrays import Floats, Ints
-from fuzzyglobal.jit import inline, kernel
+from fuzzyglobal.jit import kernel, leaf
 
 BROKEN = 1e-12  # a limit missed by less is met
 DEPENDENT = 1e-22  # a normal with less of its squared length outside the active ones' span
@@ -89,26 +89,26 @@ def _dot(rows: Floats, row: int, vector: Floats, count: int) -> float:
     return total
 
 
-@inline
+@leaf
 def _subtract(rows: Floats, row: int, times: float, vector: Floats, count: int) -> None:
     for place in range(count):
         vector[place] -= times * rows[row, place]
 
 
-@inline
+@leaf
 def _solve_lower(factor: Floats, vector: Floats) -> None:
     for row in range(len(vector)):
         vector[row] = (vector[row] - _dot(factor, row, vector, row)) / factor[row, row]
 
 
-@inline
+@leaf
 def _solve_transposed(factor: Floats, vector: Floats, count: int) -> None:
     for row in range(count - 1, -1, -1):
         vector[row] /= factor[row, row]
         _subtract(factor, row, vector[row], vector, row)
 
 
-@inline
+@leaf
 def _most_broken(limits: Limits, columns: Ints, point: Floats, taken: Ints) -> tuple[int, float]:
     lower, upper, matrix, floors = limits
     worst, most = NONE, BROKEN
@@ -123,7 +123,7 @@ def _most_broken(limits: Limits, columns: Ints, point: Floats, taken: Ints) -> t
     return worst, most
 
 
-@inline
+@leaf
 def _fill_normal(matrix: Floats, columns: Ints, limit: int, normal: Floats) -> None:
     for place in range(len(columns)):
         normal[place] = matrix[limit, columns[place]] if limit < len(matrix) else 0.0
@@ -131,7 +131,7 @@ def _fill_normal(matrix: Floats, columns: Ints, limit: int, normal: Floats) -> N
         normal[(limit - len(matrix)) >> 1] = -1.0 if (limit - len(matrix)) & 1 else 1.0
 
 
-@inline
+@leaf
 def _split(normal: Floats, active: _Active, count: int) -> float:
     """Split a normal along the active ones and across them, into row ``count`` of the factors.
 
@@ -153,7 +153,7 @@ def _split(normal: Floats, active: _Active, count: int) -> float:
     return square if square > DEPENDENT * whole and count < size else 0.0
 
 
-@inline
+@leaf
 def _release(active: _Active, leaving: int, count: int) -> None:
     """Remove an active limit, and restore the triangle by plane rotations."""
     limits, prices, basis, triangle, _ = active
@@ -172,7 +172,7 @@ def _release(active: _Active, leaving: int, count: int) -> None:
             basis[row, place], basis[row + 1, place] = cos * a + sin * b, cos * b - sin * a
 
 
-@inline
+@leaf
 def _take_in(
     limit: int, miss: float, normal: Floats, z: Floats, active: _Active, count: int, taken: Ints
 ) -> int:
@@ -184,7 +184,7 @@ def _take_in(
     price, taken[limit] = 0.0, 1
     while True:
         square = _split(normal, active, count)
-        stride, leaving = miss / square if square > 0.0 else math.inf, NONE
+        stride, leaving = miss / square if square > 0.0 else math.inf, np.int64(NONE)
         for row in range(count):
             if rates[row] > 1e-11 and prices[row] < stride * rates[row]:
                 stride, leaving = prices[row] / rates[row], row

@@ -10,7 +10,7 @@ from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.problem.resolve import even_grid, even_spacing
 
 HAVEN_DRAWS = 300
-FAR = 1e6  # a scaled consequent beyond this is junk, which would cost the fit its precision
+FAR = 1e9  # a scaled consequent beyond this is junk, which would cost the fit its precision
 
 
 class Starts:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyglobal.arrays import Floats, Ints
-from fuzzyglobal.jit import inline, kernel, subroutine
+from fuzzyglobal.jit import kernel, leaf, subroutine
 from fuzzyglobal.systems.inference import BLOCK, Block, infer, new_block, numbers_read
 from fuzzyglobal.systems.shapes import GAUSSIAN, gaussian, slopes
 from fuzzyglobal.systems.structure import UNREAD, Structure
@@ -74,7 +74,7 @@ def differentiate(
         _by_sets(structure, parameters, count, block, room)
 
 
-@inline
+@leaf
 def _by_consequents(structure: Structure, count: int, block: Block, room: Derivatives) -> None:
     by_parameter, gains, shares, inputs = room.by_parameter, room.gains, block.shares, block.inputs
     for rule in range(len(structure.outputs)):
@@ -89,7 +89,7 @@ def _by_consequents(structure: Structure, count: int, block: Block, room: Deriva
                 by_parameter[at + 1 + axis, row] += gains[row] * shares[rule, row] * distance
 
 
-@inline
+@leaf
 def _by_degrees(
     structure: Structure, y: Floats, quantity: int, block: Block, room: Derivatives
 ) -> None:
@@ -110,7 +110,7 @@ def _by_degrees(
                 by_degree[fuzzy_set, row] += levers[row] * terms[row]
 
 
-@inline
+@leaf
 def _strength_by_degree(
     structure: Structure, rule: int, axis: int, count: int, block: Block, terms: Floats
 ) -> None:
@@ -132,7 +132,7 @@ def _strength_by_degree(
                 terms[row] *= degrees[other, row]
 
 
-@inline
+@leaf
 def _by_sets(
     structure: Structure, parameters: Floats, count: int, block: Block, room: Derivatives
 ) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyglobal.arrays import Floats
-from fuzzyglobal.jit import inline, kernel, subroutine
+from fuzzyglobal.jit import kernel, leaf, subroutine
 from fuzzyglobal.systems.shapes import degree, log_degree
 from fuzzyglobal.systems.structure import UNREAD, Structure
 
@@ -47,7 +47,7 @@ def new_block(structure: Structure, rows: int) -> Block:
     )
 
 
-@inline
+@leaf
 def numbers_read(
     structure: Structure, parameters: Floats, fuzzy_set: int
 ) -> tuple[float, float, float, float]:
@@ -79,7 +79,7 @@ def infer(
     _blend(structure, parameters, count, block)
 
 
-@inline
+@leaf
 def _fuzzify(structure: Structure, parameters: Floats, count: int, block: Block) -> None:
     inputs, degrees = block.inputs, block.degrees
     for fuzzy_set in range(len(structure.kinds)):
@@ -89,7 +89,7 @@ def _fuzzify(structure: Structure, parameters: Floats, count: int, block: Block)
             degrees[fuzzy_set, row] = degree(kind, inputs[axis, row], a, b, c, d)
 
 
-@inline
+@leaf
 def _fire(structure: Structure, count: int, block: Block) -> None:
     rules, degrees, strengths, totals = (
         structure.rules,
@@ -138,7 +138,7 @@ def _share_by_logarithms(structure: Structure, parameters: Floats, row: int, blo
         shares[rule, row] /= total
 
 
-@inline
+@leaf
 def _blend(structure: Structure, parameters: Floats, count: int, block: Block) -> None:
     inputs, shares, values, outputs = block.inputs, block.shares, block.values, block.outputs
     for row in range(count):
