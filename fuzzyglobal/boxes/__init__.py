@@ -1,0 +1,1 @@
+"""The box method: least-squares bounds over boxes of parameters."""

@@ -1,0 +1,37 @@
+"""Look for better systems while the boxes are searched."""
+
+import math
+
+from fuzzyglobal.arrays import Floats
+from fuzzyglobal.local.multistart import Multistart
+from fuzzyglobal.local.refine import Refiner
+from fuzzyglobal.problem.problem import Problem
+from fuzzyglobal.search.contract import Solution
+
+EARLY, EARLY_SHARE, LATE_SHARE = 5.0, 0.2, 0.03  # of the effort, for more random starts
+REFINING_SHARE = 0.1
+
+
+class Scout:
+    """Spends a share of the search's nominal effort on local descents."""
+
+    def __init__(self, problem: Problem, seed: int, refiner: str) -> None:
+        self._refiner, self._multistart = Refiner(problem, refiner), Multistart(problem, seed)
+        size = len(problem.lower)
+        self._descent_cost = 1.5e-3 + 4e-9 * len(problem.y) * size * (size + 20)
+        self._refinements = 0
+
+    def refine(self, point: Floats, rival: float, effort: float, seconds: float) -> Solution | None:
+        """Descend from a box's point, unless too many such descents have been in vain."""
+        if (self._refinements - 2) * self._descent_cost > REFINING_SHARE * effort:
+            return None
+        found = self._refiner(point, seconds, rival)
+        gained = found is not None and found.objective < rival * (1 - 1e-6)
+        self._refinements += not gained
+        return found
+
+    def explore(self, effort: float, seconds: float) -> Solution | None:
+        """Make the random starts that are due after so much effort."""
+        share = EARLY_SHARE * min(effort, EARLY) + LATE_SHARE * effort
+        due = math.floor(share / self._descent_cost) - self._multistart.starts
+        return self._multistart.run(due, seconds) if due > 0 else None
