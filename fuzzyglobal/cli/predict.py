@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,22 +68,8 @@ def _network(network: Any, X: Any, confidence: float | None) -> dict[str, "Float
 
 
 def _write(table: "Table", added: dict[str, "Floats"], path: Path | None) -> None:
-    """Repeat the table with the new columns last, under the table's own decimal mark."""
-    from fuzzyglobal.tables.write import print_csv, write_csv
+    from fuzzyglobal.tables.extend import print_extended
+    from fuzzyglobal.tables.write import creating
 
-    separator = "," if table.mark == "." else ";"
-    kept = table.filled_places
-    header = [table.names[place] or f"column {place + 1}" for place in kept] + list(added)
-    rows = _rows(table, kept, list(added.values()))
-    if path is None:
-        print_csv(sys.stdout, header, rows, separator)
-    else:
-        write_csv(path, header, rows, "\t" if path.suffix.lower() == ".tsv" else separator)
-
-
-def _rows(table: "Table", kept: list[int], added: Sequence["Floats"]) -> Iterator[list[Any]]:
-    for row, *values in zip(table.rows(), *(column.tolist() for column in added), strict=True):
-        cells = [*map(row.at, kept), *values]
-        if table.mark != ".":
-            cells = [str(c).replace(".", table.mark) if isinstance(c, float) else c for c in cells]
-        yield cells
+    with creating(path) if path else nullcontext(sys.stdout) as file:
+        print_extended(file, table, added, tabs=bool(path and path.suffix.lower() == ".tsv"))

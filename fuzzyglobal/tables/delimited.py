@@ -29,7 +29,6 @@ class DelimitedSheet(Sheet):
             check_width(name, max((line.count(s) for line in sample for s in ",;\t"), default=0))
             self.separator = _separator(sample, mark)
         self.may_have_decimal_commas = ('"' if self.separator == COMMA else COMMA) in text
-        self._filler = f" \t{self.separator}"
 
     def rows(self, first_line: int = 1) -> Iterator[Row]:
         lines = (f"{line}\n" for line in islice(self._lines, first_line - 1, None))
@@ -46,13 +45,19 @@ class DelimitedSheet(Sheet):
             ) from None
 
     def last_row(self) -> Row:
-        line = next(
-            n for n in range(len(self._lines), 0, -1) if self._is_filled(self._lines[n - 1])
-        )
+        line = next(n for n in range(len(self._lines), 0, -1) if self._filled(n - 1, n))
         return Row(line, _cut(self._lines[line - 1], self.separator))
 
-    def _is_filled(self, line: str) -> bool:
-        return bool(line.strip(self._filler))
+    def _filled(self, start: int, stop: int | None = None) -> list[str]:
+        filler = f" \t{self.separator}"
+        return [line for line in self._lines[start:stop] if line.strip(filler)]
+
+    def plain_lines(self, first_line: int, width: int) -> list[str] | None:
+        marks = ".,".replace(self.separator, "")
+        number = rf"-?[0-9]++(?:[{marks}][0-9]++)?+(?:[eE][-+]?[0-9]++)?+"
+        pattern = re.compile(rf"{number}(?:{re.escape(self.separator)}{number}){{{width - 1}}}")
+        lines = self._filled(first_line - 1)
+        return lines if all(map(pattern.fullmatch, lines)) else None
 
     def plain_numbers(
         self, first_line: int, width: int, places: Sequence[int], mark: str
@@ -60,7 +65,7 @@ class DelimitedSheet(Sheet):
         kinds = [(str(place), "f8" if place in places else "U1") for place in range(width)]
         blocks: list[Floats] = []
         for start in range(first_line - 1, len(self._lines), BLOCK_LINES):
-            if lines := list(filter(self._is_filled, self._lines[start : start + BLOCK_LINES])):
+            if lines := self._filled(start, start + BLOCK_LINES):
                 block = _plain_block(lines, self.separator, mark, kinds, places)
                 if block is None:
                     return blocks, start + 1

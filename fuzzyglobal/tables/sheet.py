@@ -46,6 +46,10 @@ class Sheet:
         """
         return [], first_line
 
+    def plain_lines(self, first_line: int, width: int) -> list[str] | None:
+        """Return the rows as they are written, if each is just ``width`` plain numbers."""
+        return None
+
     def where(self, line: int) -> str:
         return f"Row {line} of {self.name}"
 

@@ -61,6 +61,12 @@ class Table:
         values = (self._value(row, place, mark) for row in self.rows(rest) for place in places)
         return np.concatenate([*blocks, np.fromiter(values, float).reshape(-1, len(places))])
 
+    def plain_lines(self, separator: str) -> list[str] | None:
+        """Return the rows as text, if they are plain numbers with this separator between them."""
+        if separator != self._sheet.separator:
+            return None
+        return self._sheet.plain_lines(self._first_line, len(self.filled_places))
+
     @cached_property
     def mark(self) -> str:
         """The decimal mark: that of the first number which only one of the two can explain."""

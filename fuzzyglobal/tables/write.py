@@ -1,7 +1,8 @@
 """Write CSV in which text stays text when a spreadsheet opens it."""
 
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 from fuzzyglobal.files import PathLike, replacing
@@ -24,8 +25,12 @@ def print_csv(
     writer.writerows(map(as_text, row) for row in rows)
 
 
-def write_csv(
-    path: PathLike, header: Sequence[str], rows: Iterable[Iterable[Any]], separator: str = ","
-) -> None:
+@contextmanager
+def creating(path: PathLike) -> Iterator[TextIO]:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        print_csv(file, header, rows, separator)
+        yield file
+
+
+def write_csv(path: PathLike, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    with creating(path) as file:
+        print_csv(file, header, rows)
