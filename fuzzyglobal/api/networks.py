@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from fuzzyglobal.arrays import Floats
@@ -58,11 +58,13 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
         check_count("degree", self.degree, most=2)
         method, stopping = self._method(), self._stopping()
         target_name = (names_of(y) or ("y",))[0]
-        X, y = validate_data(self, X, y, y_numeric=True, dtype=np.float64)
+        reader = clone(self)  # a refusal must leave an earlier fit as it was
+        X, y = validate_data(reader, X, y, y_numeric=True, dtype=np.float64)
         weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
-        names = tuple(getattr(self, "feature_names_in_", default_names(X.shape[1])))
+        named = hasattr(reader, "feature_names_in_")
+        names = tuple(reader.feature_names_in_) if named else default_names(X.shape[1])
         rows = Rows(X, y.astype(float), weights, names, target_name)
-        return self._adopt(*train(rows, int(self.degree), method, stopping))
+        return self._adopt(*train(rows, int(self.degree), method, stopping), named)
 
     def predict(self, X: Any) -> Floats:
         inputs = self._inputs(X)
@@ -112,8 +114,11 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
         check_is_fitted(self, "network_")
         return validate_data(self, X, reset=False, dtype=np.float64)
 
-    def _adopt(self, network: Network, record: Record) -> Self:
+    def _adopt(self, network: Network, record: Record, named: bool) -> Self:
         self.network_, self._record = network, record
+        vars(self).pop("feature_names_in_", None)
+        if named:
+            self.feature_names_in_ = np.array(network.input_names, dtype=object)
         self.n_features_in_ = len(network.input_names)
         self.input_names_, self.target_name_ = network.input_names, network.target_name
         self.n_models_ = len(network)
@@ -205,7 +210,5 @@ def network_from_document(body: Document) -> NetworkRegressor:
     """Return the fitted estimator that ``save`` stored."""
     kinds = {kind.__name__: kind for kind in (LocalModelNetwork, Lolimot)}
     check_choice("estimator", body["estimator"], kinds)
-    estimator = kinds[body["estimator"]](**body["options"])._adopt(*from_document(body))
-    if body["named_columns"]:
-        estimator.feature_names_in_ = np.array(estimator.input_names_, dtype=object)
-    return estimator
+    estimator = kinds[body["estimator"]](**body["options"])
+    return estimator._adopt(*from_document(body), bool(body["named_columns"]))

@@ -74,12 +74,15 @@ def _outside(
     return int(np.count_nonzero(squares[doubtful] > limit * (1 + leverages)))
 
 
-def shape_of(points: Floats) -> Floats:
-    """Return an upper triangular L for which LᵀL is the inverse covariance of the points."""
+def shape_of(points: Floats, blur: Floats | float = 0.0) -> Floats:
+    """Return an upper triangular L for which LᵀL is the inverse covariance of the points.
+
+    ``blur`` is added to the variance of each input.
+    """
     centered = points - points.mean(axis=0)
     covariance = centered.T @ centered / len(points)
     floor = _ROUNDNESS * np.trace(covariance) / max(len(covariance), 1) + 1e-12
-    precision = np.linalg.inv(covariance + floor * np.eye(len(covariance)))
+    precision = np.linalg.inv(covariance + (floor + blur) * np.eye(len(covariance)))
     return np.linalg.cholesky(precision).T
 
 
@@ -91,6 +94,10 @@ def enclosing(points: Floats, shape: Floats, exponent: float = 1.0) -> Floats:
     return np.column_stack([axes, -axes @ center])
 
 
-def ellipsoid_of(points: Floats, kappa: float) -> Floats:
-    """Equations (6) and (7): the bell about the points' mean that is 0.9 at the farthest one."""
-    return enclosing(points, shape_of(points), (-np.log(_EDGE_VALIDITY)) ** (1 / kappa))
+def ellipsoid_of(points: Floats, sample: Sample, kappa: float) -> Floats:
+    """Equations (6) and (7): the bell about the points' mean that is 0.9 at the farthest one.
+
+    Each point stands for the gap to the next value, so that models on levels reach one another.
+    """
+    shape = shape_of(points, sample.gaps**2 / 12)
+    return enclosing(points, shape, (-np.log(_EDGE_VALIDITY)) ** (1 / kappa))

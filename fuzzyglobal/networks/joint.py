@@ -14,8 +14,7 @@ from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.networks.sample import Sample
 from fuzzyglobal.networks.validity import Ellipsoids
 
-MOST_ROTATED_INPUTS = 10  # with more, ellipsoids keep to the axes: rotations cost inputs² entries
-_DEGREES = 3
+_FEW_INPUTS = 10
 
 
 @dataclass(frozen=True)
@@ -30,11 +29,16 @@ class Layout:
     regressors: int
     kappa: float
 
+    @property
+    def sparse(self) -> bool:
+        """With many inputs, ellipsoids keep to the axes and each term of θ₁ is its own group."""
+        return self.inputs > _FEW_INPUTS
+
     @cached_property
     def entries(self) -> tuple[Ints, Ints]:
         """The rows and columns of the free entries of a map."""
         rows, columns = np.triu_indices(self.inputs, m=self.inputs + 1)
-        free = (rows == columns) | (columns == self.inputs) | (self.inputs <= MOST_ROTATED_INPUTS)
+        free = (rows == columns) | (columns == self.inputs) | (not self.sparse)
         return rows[free], columns[free]
 
     @property
@@ -43,22 +47,23 @@ class Layout:
 
     @property
     def group_count(self) -> int:
-        return _DEGREES + self.per_model + 1
+        return self.regressors + self.per_model + 1
 
     @property
     def difference_groups(self) -> Ints:
-        return _DEGREES + np.arange(self.regressors)
+        return self.regressors + np.arange(self.regressors)
 
     @property
     def entry_groups(self) -> Ints:
         _, columns = self.entries
         own = np.where(columns == self.inputs, 0, 1 + np.arange(len(columns)))
-        return _DEGREES + self.regressors + own
+        return 2 * self.regressors + own
 
     def groups(self, models: int) -> Ints:
-        degrees = np.searchsorted([0, self.inputs], np.arange(self.regressors))
+        terms = np.arange(self.regressors)
+        first = terms if self.sparse else np.searchsorted([0, self.inputs], terms)
         later = np.concatenate([self.difference_groups, self.entry_groups])
-        return np.concatenate([degrees, np.tile(later, models - 1)])
+        return np.concatenate([first, np.tile(later, models - 1)])
 
     def owners(self, models: int) -> Ints:
         """Return the model that each parameter belongs to."""

@@ -25,6 +25,8 @@ class Tree:
         while boxes is not None:
             fit = fit_locally(boxes, sample)
             yield fit
+            if not sample.can_be_divided:
+                return
             losses = boxes.weights(sample.inputs) @ (sample.weights * fit.residuals**2)
             splits = (_best_split(fit, box, sample) for box in np.argsort(-losses))
             boxes = next((split for split in splits if split is not None), None)

@@ -7,10 +7,11 @@ from fuzzyglobal.networks.sample import RIDGE, regressors_of
 from fuzzyglobal.networks.scaling import Scaling
 
 _FEWEST_ROWS = 20
-_MOST_SUSPECTS = 100
-_NEIGHBOURS = 10
+_MOST_SUSPECTS = 200
+_SUSPECT_SHARE = 0.03
+_NEIGHBOURS = 12
 _INPUT_GAP = 10.0  # lengths of the range of all other rows
-_LOCAL_FACTOR = 6.0  # times the widest deviation among the neighbours
+_LOCAL_FACTOR = 6.0  # times the spread among the neighbours
 _GLOBAL_FACTOR = 6.0  # median absolute deviations, or four standard deviations of normal noise
 _ROUNDING = 1e-4  # of the target's standard deviation
 
@@ -31,12 +32,12 @@ def gross_outliers(X: Floats, y: Floats, degree: int) -> Bools:
 
 
 def _suspects(rows: int) -> int:
-    return min(1 + rows // 100, _MOST_SUSPECTS)
+    return min(1 + int(_SUSPECT_SHARE * rows), _MOST_SUSPECTS)
 
 
 def _remote(X: Floats) -> Bools:
     """Mark the few rows, if any, that a wide gap parts from the rest in some input."""
-    most = _suspects(len(X))
+    most = _suspects(len(X) // 3)  # a rare but real level of an input must stay
     ordered = np.sort(X, axis=0)
     marked = np.zeros(len(X), dtype=bool)
     for sign, values in ((1, ordered), (-1, -ordered[::-1])):
@@ -68,8 +69,10 @@ def _isolated(inputs: Floats, values: Floats) -> Bools:
         distances = ((inputs - inputs[row]) ** 2).sum(axis=1)
         distances[row] = np.inf
         distances[marked] = np.inf
-        near = values[np.argpartition(distances, _NEIGHBOURS)[:_NEIGHBOURS]]
-        level = np.median(near)
-        spread = np.abs(near - level).max()
+        near = np.argpartition(distances, range(_NEIGHBOURS))[:_NEIGHBOURS]
+        level = np.median(values[near])
+        deviations = np.abs(values[near] - level)
+        # One more outlier among the neighbours hides nothing, but a close one shows a real peak.
+        spread = max(np.sort(deviations)[-2], deviations[:2].max())
         marked[row] = abs(values[row] - level) > max(_LOCAL_FACTOR * spread, least)
     return marked

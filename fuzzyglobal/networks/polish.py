@@ -13,7 +13,7 @@ from scipy.linalg import blas, lapack
 
 from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.networks.joint import Layout
-from fuzzyglobal.networks.local_models import Fit, cholesky, left_out, whitener
+from fuzzyglobal.networks.local_models import Fit, cholesky, left_out, loaded, whitener
 from fuzzyglobal.networks.sample import Sample, blocks
 from fuzzyglobal.networks.validity import Ellipsoids
 
@@ -82,7 +82,7 @@ def _step(
     cost = sample.weights @ point.residuals**2 + penalties @ point.vector**2
     slope = point.gradient - penalties * point.vector
     for _ in range(_TRIALS_PER_STEP):
-        factor = cholesky(_loaded(point.gram, penalties + damping))
+        factor = cholesky(loaded(point.gram, penalties + damping))
         step = lapack.dpotrs(factor, slope, lower=True)[0]
         if step @ slope <= 1e-9 * cost:
             break
@@ -94,12 +94,6 @@ def _step(
     return point, damping
 
 
-def _loaded(gram: Floats, diagonal: Floats) -> Floats:
-    loaded = gram.copy()
-    np.einsum("ii->i", loaded)[:] += diagonal
-    return loaded
-
-
 def _determined(root: Floats, penalties: Floats) -> Floats:
     """Return how far the data, and not the prior, decide each parameter: from 0 to 1."""
     return np.clip(1 - penalties * np.einsum("ij,ij->j", root, root), 0.0, 1.0)
@@ -107,7 +101,7 @@ def _determined(root: Floats, penalties: Floats) -> Floats:
 
 def _reestimate(point: _Point, priors: Priors, groups: Ints, sample: Sample) -> Priors:
     penalties = priors.penalties(groups)
-    determined = _determined(whitener(_loaded(point.gram, penalties)), penalties)
+    determined = _determined(whitener(loaded(point.gram, penalties)), penalties)
     noise = sample.weights @ point.residuals**2 / max(len(sample) - determined.sum(), 1.0)
     counts = np.bincount(groups, determined, len(priors.precisions)) + _PRIOR_COUNT
     squares = np.bincount(groups, point.vector**2, len(counts)) + _PRIOR_COUNT * _PRIOR_VARIANCE
@@ -123,15 +117,16 @@ def _finish(layout: Layout, point: _Point, priors: Priors, sample: Sample) -> Jo
     """Leave each row out of the linearised fit, so that the validity functions refit too."""
     validity, coefficients = layout.unpack(point.vector)
     penalties = priors.penalties(layout.groups(len(validity)))
-    root = whitener(_loaded(point.gram, penalties))
+    root = whitener(loaded(point.gram, penalties))
     leverages = np.empty(len(sample))
     for rows in blocks(len(sample)):
         columns = whitened(root, layout.jacobian(point.vector, sample, rows))
         leverages[rows] = np.einsum("pn,pn->n", columns, columns)
-    effective = np.bincount(layout.owners(len(validity)), _determined(root, penalties))
+    owners = layout.owners(len(validity))
+    effective = np.bincount(owners, _determined(root, penalties))
     effective[0] = max(effective[0], 1.0)  # the first model also carries the target's mean
     held_out = left_out(point.residuals, leverages)
-    ridge = np.diag(priors.penalties(layout.difference_groups))
+    ridge = np.diag(penalties[owners == owners[-1]][: layout.regressors])
     return JointFit(
         validity, coefficients, effective, point.residuals, held_out, ridge, priors, root
     )

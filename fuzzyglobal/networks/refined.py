@@ -9,7 +9,7 @@ from scipy.special import chdtri
 
 from fuzzyglobal.arrays import Bools, Floats
 from fuzzyglobal.networks.growth import SPARE_ROWS, enclosing, placements, shape_of
-from fuzzyglobal.networks.joint import MOST_ROTATED_INPUTS, Layout
+from fuzzyglobal.networks.joint import Layout
 from fuzzyglobal.networks.polish import JointFit, Priors, polish, whitened
 from fuzzyglobal.networks.sample import Sample
 from fuzzyglobal.networks.validity import Ellipsoids
@@ -91,7 +91,7 @@ class Refined:
                 points = grown[: max(len(grown) // part, layout.regressors + SPARE_ROWS)]
                 precisions = (fit.priors if learnt else loose).precisions[diagonal]
                 shape = shape_of(points) / np.sqrt(precisions)
-                if layout.inputs > MOST_ROTATED_INPUTS:
+                if layout.sparse:
                     shape = np.diag(np.diag(shape))
                 yield enclosing(points, shape, exponent ** (1 / self.kappa))
 

@@ -56,12 +56,35 @@ class Sample:
         It is negligible but for combinations of regressors that hardly vary in the data, such as
         the square of an input set to two levels. Noise alone would decide their coefficients.
         """
-        weighted = self.regressors * self.weights
-        values, vectors = np.linalg.eigh(weighted @ self.regressors.T)
-        fitted = vectors @ (vectors.T @ (weighted @ self.target) / (values + RIDGE))
+        values, vectors = np.linalg.eigh(self._gram)
+        fitted = vectors @ (vectors.T @ self._moments / (np.abs(values) + RIDGE))
         noise = self.mean_square(self.target - fitted @ self.regressors)
         weak = vectors[:, values < _WEAK * len(self)]
         return RIDGE * np.eye(len(values)) + _WEAK_PRECISION * noise * weak @ weak.T
+
+    @cached_property
+    def trend(self) -> Floats:
+        """The coefficients of one model of all the rows."""
+        return np.linalg.solve(self._gram + self.ridge, self._moments)
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """The width of the gap between values that a point of each input's range lies in."""
+        gaps = np.diff(np.sort(self.inputs, axis=0), axis=0)
+        return (gaps**2).sum(axis=0) / gaps.sum(axis=0)
+
+    @property
+    def can_be_divided(self) -> bool:
+        """Say whether there are rows enough to determine two local models."""
+        return len(self) >= 2 * len(self.regressors)
+
+    @cached_property
+    def _gram(self) -> Floats:
+        return (self.regressors * self.weights) @ self.regressors.T
+
+    @cached_property
+    def _moments(self) -> Floats:
+        return self.regressors @ (self.weights * self.target)
 
     def mean_square(self, values: Floats) -> float:
         return float(self.weights @ values**2) / len(self)

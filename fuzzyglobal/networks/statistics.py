@@ -29,8 +29,8 @@ class Statistics:
         """Estimate each model's noise from the network's leave-one-out errors where it is valid."""
         covariances = np.array([_covariance(sample, share, fit.ridge) for share in shares])
         spread = (shares**2 * _spreads(covariances, sample.regressors)).sum(axis=0)
-        squares = sample.weights * fit.held_out**2 / (1 + spread)
-        squares = np.minimum(squares, sample.weights * _WIDEST)
+        # A row of leverage h, left out, errs with the noise's variance divided by 1 - h.
+        squares = sample.weights * np.minimum(fit.held_out**2 * (1 - spread).clip(1e-10), _WIDEST)
         noise = shares @ squares + _POOLED_ROWS * squares.mean()
         noise /= shares @ sample.weights + _POOLED_ROWS
         return cls(covariances, noise, shares.sum(axis=1), fit.effective)
@@ -38,7 +38,7 @@ class Statistics:
     def local_margins(self, regressors: Floats, excess: Floats, confidence: float) -> Floats:
         """Return the half width of each local model's own prediction interval, equation (13)."""
         variances = self.noise[:, None] + self._model_variances(regressors).clip(max=_WIDEST)
-        freedom = np.maximum(self.rows - self.effective, 1.0)[:, None]
+        freedom = _freedom(self.rows, self.effective)[:, None]
         return t_factor(freedom, confidence) * np.sqrt(variances + excess)
 
     def margins(
@@ -51,7 +51,7 @@ class Statistics:
         """
         models = (shares**2 * self._model_variances(regressors)).sum(axis=0)
         variances = self.noise @ shares + models.clip(max=_WIDEST) + excess
-        freedom = max(self.rows.sum() - self.effective.sum(), 1.0)
+        freedom = _freedom(self.rows.sum(), self.effective.sum())
         return t_factor(freedom, confidence) * np.sqrt(variances)
 
     def _model_variances(self, regressors: Floats) -> Floats:
@@ -61,6 +61,11 @@ class Statistics:
 def t_factor(freedom: Any, confidence: float) -> Any:
     """Return the half width, in standard errors, of Student's interval of this level."""
     return -stdtrit(freedom, (1 - check_confidence(confidence)) / 2)
+
+
+def _freedom(rows: Any, effective: Any) -> Any:
+    """Rows less parameters. Even where the two are equal, left-out errors tell of the noise."""
+    return np.maximum(rows - effective, np.maximum(rows / 4, 1.0))
 
 
 def _covariance(sample: Sample, share: Floats, ridge: Floats) -> Floats:
