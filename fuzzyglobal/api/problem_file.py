@@ -58,6 +58,8 @@ class ProblemFile:
     def design(self) -> Design:
         if "sets" not in self.settings:
             raise DesignError("Say how many sets each input has, such as with --sets 5.")
+        if isinstance(self.settings["sets"], range):
+            raise DesignError("sets must be one count for each input; only solve takes a range.")
         return Design(**self._pick(DESIGN_KEYS))
 
     @property

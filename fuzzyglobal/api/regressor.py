@@ -18,6 +18,7 @@ from fuzzyglobal.tables.columns import default_names, names_of
 from fuzzyglobal.tables.dataset import Columns
 
 AUTO = "auto"
+SECONDS, SECONDS_IF_AUTO = 10.0, 3.0
 _FIELDS = tuple(field.name for field in fields(Design))
 _PER_INPUT = dict.fromkeys(("min_spacing", "max_spacing", "monotone", "exponent"), is_list)
 _PER_INPUT |= dict.fromkeys(("center_bounds", "width_bounds", "plateau_bounds"), holds_lists)
@@ -32,7 +33,7 @@ class FuzzyRegressor(RegressorMixin, BaseEstimator):
         sets: As in ``Design``, or "auto", which picks the inputs and their counts of sets by
             leave-one-out error, with at most 64 rules. It warns where it leaves inputs out.
         order: 0, 1, or "auto", which is picked likewise if ``sets`` is, and is otherwise 0.
-        time_limit: Seconds for the search of each fit.
+        time_limit: Seconds for the search of each fit. "auto" is 10, or 3 with ``sets="auto"``.
         random_state: The seed of ``solve``.
 
     Fitted attributes:
@@ -66,7 +67,7 @@ class FuzzyRegressor(RegressorMixin, BaseEstimator):
         error: str = "output",
         gap: float = 1e-4,
         abs_gap: float | None = None,
-        time_limit: float | None = 10.0,
+        time_limit: float | str | None = AUTO,
         node_limit: int | None = None,
         workers: int = 1,
         random_state: int | None = 0,
@@ -80,33 +81,42 @@ class FuzzyRegressor(RegressorMixin, BaseEstimator):
         weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
         X, y, weights = _merge_copies(X, y, weights)
         names = tuple(getattr(self, "feature_names_in_", default_names(X.shape[1])))
-        options = self.get_params()
-        family = {name: options.pop(name) for name in _FIELDS}
-        seed = options.pop("random_state")
-        if _is_auto(family["sets"]):
-            size = _choose(family, X, y, weights)
-            design = _design_of(size, family)
+        size, design = self._design(X, y, weights)
+        if _is_auto(self.sets):
             _tell(size, names)
-        else:
-            design = Design(**family | ({"order": 0} if _is_auto(family["order"]) else {}))
-            size = Size(design.sets_for(X.shape[1]), design.order)
         inputs = Columns(tuple(names[axis] for axis in size.used), X[:, size.used])
         target = Columns(target_name, y[:, None])
-        result = solve(
-            design, inputs, target, weights=weights, seed=seed or 0, progress=False, **options
-        )
+        result = solve(design, inputs, target, weights=weights, progress=False, **self._options())
+        if result.system is not None:
+            self.result_, self.system_, self.sets_ = result, result.system, size.sets
+        if result.stopped_by == "interrupt":  # it must end a whole grid search, not one fit
+            raise KeyboardInterrupt
         if result.system is None:
             raise DesignError(
                 f"No system was found (status {result.status}); relax the design's bounds or "
                 "raise the limits."
             )
-        self.result_, self.system_, self.sets_ = result, result.system, size.sets
         return self
 
     def predict(self, X: Any) -> Floats:
         check_is_fitted(self, "result_")
         X = validate_data(self, X, reset=False, dtype=np.float64)
         return self.system_.predict(X if all(self.sets_) else X[:, np.flatnonzero(self.sets_)])
+
+    def _design(self, X: Floats, y: Floats, weights: Floats) -> tuple[Size, Design]:
+        family = {name: getattr(self, name) for name in _FIELDS}
+        if _is_auto(self.sets):
+            size = _choose(family, X, y, weights)
+            return size, _design_of(size, family)
+        design = Design(**family | ({"order": 0} if _is_auto(self.order) else {}))
+        return Size(design.sets_for(X.shape[1]), design.order), design
+
+    def _options(self) -> dict[str, Any]:
+        options = {name: value for name, value in self.get_params().items() if name not in _FIELDS}
+        if _is_auto(self.time_limit):
+            options["time_limit"] = SECONDS_IF_AUTO if _is_auto(self.sets) else SECONDS
+        options["seed"] = options.pop("random_state") or 0
+        return options
 
 
 def _is_auto(value: Any) -> bool:
@@ -131,7 +141,10 @@ def _choose(family: dict[str, Any], X: Floats, y: Floats, weights: Floats) -> Si
 
 
 def _design_of(size: Size, family: dict[str, Any]) -> Design:
-    kept = {"sets": tuple(filter(None, size.sets)), "order": size.order}
+    kept: dict[str, Any] = {"sets": tuple(filter(None, size.sets)), "order": size.order}
+    if size.rules == 1:  # a design needs two sets somewhere, so two rules share the one plane
+        others = (0,) * len(size.used)
+        kept |= {"sets": (2, *kept["sets"][1:]), "rules": [(0, *others), (1, *others)]}
     for name, lists_inputs in _PER_INPUT.items():
         if lists_inputs(family[name]):
             entries = spread(name, family[name], len(size.sets), "input", lists_inputs)
@@ -147,7 +160,7 @@ def _tell(size: Size, names: tuple[str, ...]) -> None:
     more = f" and {len(dropped) - 10} more" * (len(dropped) > 10)
     warnings.warn(
         f"sets='auto' keeps to {MOST_RULES} rules and uses fewer sets or inputs than a full grid: "
-        f"{size.rules} rules of order {size.order}, with the sets {used}"
+        f"{size.rules} rule(s) of order {size.order}, with the sets {used}"
         f"{'; left out: ' * bool(dropped)}{', '.join(dropped[:10])}{more}.",
         stacklevel=3,
     )

@@ -53,7 +53,12 @@ def choose_size(X: Floats, y: Floats, weights: Floats, orders: Sequence[int]) ->
         full = Size(tuple((2 - order) * (axis in search.axes) for axis in range(X.shape[1])), order)
         starts = [empty, full] if search.score(full) < math.inf else [empty]
         found += [search.divided(search.prune(search.grow(start))) for start in starts]
-    return min(found, key=lambda size: search.score(size) + 5 * LEAST_GAIN * size.order)
+    return min(found, key=lambda size: search.score(size) + _handicap(size))
+
+
+def _handicap(size: Size) -> float:
+    """Several linear consequents are harder to read and to prove than constant ones."""
+    return 5 * LEAST_GAIN * (size.order == 1 and size.rules > 1)
 
 
 class _Search:
@@ -86,8 +91,8 @@ class _Search:
         return size
 
     def divided(self, size: Size) -> Size:
-        """A design needs two sets on some input."""
-        if size.rules > 1:
+        """A constant is no fuzzy system."""
+        if size.parameters > 1:
             return size
         return min((size.with_sets(axis, 2) for axis in self.axes), key=self.score)
 

@@ -12,7 +12,6 @@ from fuzzyglobal.errors import OptionError
 if TYPE_CHECKING:
     from fuzzyglobal.api.problem_file import ProblemFile
 
-NETWORKS = {"network": "LocalModelNetwork", "lolimot": "Lolimot"}
 _FOR_SYSTEMS = ("trainer", "start", "seed", "error")
 
 
@@ -26,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from fuzzyglobal.api.contenders import NETWORKS
     from fuzzyglobal.api.problem_file import DESIGN_KEYS
     from fuzzyglobal.cli.job import library_options, read_problem, sources
     from fuzzyglobal.local.trainers import trainer_named

@@ -1,6 +1,7 @@
 """A sweep over the count of sets in words."""
 
 from fuzzyglobal.problem.sweep import SweepFields
+from fuzzyglobal.report.columns import aligned
 from fuzzyglobal.report.text import result_in_words
 
 HEADER = ("Sets", "Status", "Error", "Lower bound", "Cross-validated", "Standard error")
@@ -33,7 +34,5 @@ def recommendation(sweep: SweepFields) -> str:
 
 
 def sweep_in_words(sweep: SweepFields) -> str:
-    table = [HEADER, *sweep_rows(sweep)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = ["  ".join(map(str.rjust, row, widths)) for row in table]
+    lines = aligned([HEADER, *sweep_rows(sweep)], left=())
     return "\n".join([*lines, "", recommendation(sweep), "", result_in_words(sweep.result)])

@@ -135,6 +135,7 @@ REFUSALS = {
     "solve broken.toml": "line 1",
     "solve ragged.toml": "'y'",
     "train curve.csv --sets 3 --trainer best": "'lolimot'",
+    "train surface.csv --sets 2..3": "range",
     "train curve.csv --sets 3 --kappa 2": "--kappa",
     "train curve.csv --sets 3 --trainer lolimot": "--sets",
     "train curve.csv --trainer lolimot -o a.fis": "a.fis",

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_diabetes, make_friedman1
+from sklearn.datasets import load_diabetes, make_friedman1, make_regression
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -79,3 +81,21 @@ def test_fields_given_per_input_follow_the_inputs_that_are_kept():
 def test_an_explicit_design_that_explodes_is_refused():
     with pytest.raises(fg.DesignError, match="LocalModelNetwork"):
         fg.FuzzyRegressor(sets=3).fit(*load_diabetes(return_X_y=True))
+
+
+def test_ctrl_c_keeps_the_best_system_and_ends_the_caller(monkeypatch):
+    def solve(*given, **options):
+        return replace(fg.solve(*given, **options), stopped_by=fg.StoppedBy.INTERRUPT)
+
+    monkeypatch.setattr("fuzzyglobal.api.regressor.solve", solve)
+    model = fg.FuzzyRegressor(3)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(*kinked())
+    assert model.score(*kinked()) > 0.95
+
+
+def test_a_plane_is_fitted_as_one():
+    X, y = make_regression(200, 12, n_informative=12, noise=1, random_state=0)
+    model = fg.FuzzyRegressor().fit(X, y)
+    assert model.result_.status == "optimal"
+    assert model.predict(X) == pytest.approx(LinearRegression().fit(X, y).predict(X))
