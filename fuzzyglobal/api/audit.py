@@ -11,6 +11,7 @@ from fuzzyglobal.api.solve import solve
 from fuzzyglobal.errors import DataError, DesignError, OptionError
 from fuzzyglobal.problem.data import Data
 from fuzzyglobal.problem.design import Design
+from fuzzyglobal.problem.membership import parameters_of, sparse_rules, touched_limits
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.problem.restate import as_member, common_shape, restate
 from fuzzyglobal.problem.widen import family_around
@@ -66,8 +67,24 @@ def audit(
     problem = Problem(design, data, error)
     start = as_member(problem, system)
     result = solve(design, X, y, weights=weights, error=error, start=start, **options)
+    if data.errors(start)[problem.equation] < result.objective:
+        result = _keeping(result, problem, start)
     best = result.system and _with_set_names(result.system, start)
     return replace(result, system=best, given_error=data.errors(system)[problem.equation])
+
+
+def _keeping(result: Result, problem: Problem, given: FuzzySystem) -> Result:
+    """Prefer a given system that the search's best matches only up to rounding."""
+    errors = problem.data.errors(given)
+    return replace(
+        result,
+        system=given,
+        objective=errors[problem.equation],
+        output_error=errors[0],
+        lower_bound=min(result.lower_bound, errors[problem.equation]),
+        touched=tuple(touched_limits(problem, parameters_of(problem, given))),
+        sparse_rules=sparse_rules(given, problem.data.X),
+    )
 
 
 def _family(system: FuzzySystem, data: Data, error: str, stated: dict[str, Any]) -> Design:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from fuzzyglobal.api.problem_file import ProblemFile
 from fuzzyglobal.api.result import Result
 from fuzzyglobal.api.solve import solve
-from fuzzyglobal.errors import OptionError
+from fuzzyglobal.errors import FormatError, OptionError
 from fuzzyglobal.files import Document, PathLike, decoding, write_text
 from fuzzyglobal.problem.design import Design
 from fuzzyglobal.search.verdict import Status
@@ -21,6 +22,7 @@ from fuzzyglobal.tables.dataset import Dataset
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the folder inside the package, and a checkout beside it.
 FOLDER = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
+OPTIONS = ("error", "method", "formulation", "gap", "abs_gap", "time_limit", "node_limit", "seed")
 
 
 class Best(NamedTuple):
@@ -51,14 +53,19 @@ class Model:
         if file.best is not None:
             with decoding(path):
                 system = FuzzySystem.of(from_document(file.best["system"]))
-                best = Best(**file.best | {"system": system})
+                best = Best(**file.best)._replace(system=system)
         return cls(path.stem, file, file.design, file.dataset(), best)
 
     def recompute(self, **options: Any) -> Result:
         """Search anew under the file's options. Only the stored system is reused, as a start."""
         X, y, weights = self.data
-        start = {} if self.best is None else {"start": self.best.system}
-        return solve(self.design, X, y, weights=weights, **start | self.file.options | options)
+        if foreign := sorted(set(self.file.options) - set(OPTIONS)):
+            raise FormatError(
+                f"{self.file.path} has the key {foreign[0]!r}, but beside its data and design a "
+                f"standard problem takes only {', '.join(OPTIONS)}."
+            )
+        options = self.file.options | {"start": self.best and self.best.system} | options
+        return solve(self.design, X, y, weights=weights, **options)
 
     def contradicts(self, result: Result) -> bool:
         """Whether a system of the one search beats the bound of the other."""
@@ -72,6 +79,8 @@ class Model:
         """Write the problem's file with this result as its ``[best]`` table, which comes last."""
         text = self.file.path.read_text(encoding="utf-8-sig")
         problem = re.split(r"^\[best\]", text, flags=re.MULTILINE)[0].rstrip()
+        if tomllib.loads(problem) != {k: v for k, v in tomllib.loads(text).items() if k != "best"}:
+            raise FormatError(f"Move [best] to the end of {self.file.path}, so it can be replaced.")
         write_text(path, "\n".join([problem, "", *_best_lines(result)]) + "\n")
 
 

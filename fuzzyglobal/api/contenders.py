@@ -86,7 +86,12 @@ def _with_names(trainers: Any) -> dict[str, Any]:
 
 def _checked(name: str, trainer: Any, keywords: list[str]) -> Trainer:
     if isinstance(trainer, str):
-        trainer_named(trainer)
+        try:
+            trainer_named(trainer)
+        except OptionError as error:
+            raise OptionError(
+                f"{error} The networks are {' and '.join(map(repr, NETWORKS))}."
+            ) from None
         return trainer
     try:
         inspect.signature(trainer).bind("design", "X", "y", **dict.fromkeys(keywords))

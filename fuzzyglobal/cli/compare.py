@@ -2,6 +2,7 @@
 
 import runpy
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -58,7 +59,7 @@ def run(args: Namespace) -> None:
             named = options.get("trainers", DEFAULT_LINE_UP)
             options["trainers"] = [*map(_own_trainer, args.own), *named]
         comparison = fg.compare(design, X, y, weights=weights, **options)
-    steps = [partial(comparison.save, path) for path in args.save]
+    steps: list[Callable[[], Any]] = [partial(comparison.save, path) for path in args.save]
     steps += [lambda: print_json(comparison.to_dict()) if args.json else print(comparison)]
     steps += [partial(comparison.plot, args.plot)] if args.plot else []
     do_all(steps)

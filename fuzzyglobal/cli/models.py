@@ -68,7 +68,10 @@ def _recompute(
         fresh.append(replace(model, best=best_of(result)))
         tell(f"{model.name}: {result.status}, gap {100 * result.gap:.3g}%, {result.seconds:.3g} s")
         if model.contradicts(result):
-            tell(f"error: {model.name} contradicts its stored figures, and is not saved.")
+            tell(
+                f"error: {model.name} contradicts its stored figures. If the problem has "
+                "changed, delete its [best] table."
+            )
             status = CONTRADICTED
         elif result.stopped_by == "interrupt":
             return fresh, INTERRUPTED

@@ -151,7 +151,9 @@ class Comparison:
     def _verdict(self) -> list[str]:
         error = "equation error" if self.result.error == "equation" else "mean squared error"
         if self.proved:
-            return [f"Measured against the proven optimum, a {error} of {self.best_known:.7g}."]
+            return [
+                f"Measured against the proven optimum: the least {error} is {self.best_known:.7g}."
+            ]
         return [
             f"Measured against a bound only: the least {error} is not proved.",
             f"It lies between the lower bound, {self.result.lower_bound:.7g}, and the best known, "

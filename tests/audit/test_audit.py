@@ -42,6 +42,13 @@ def test_an_optimum_has_nothing_to_gain_after_an_export(tmp_path):
     assert result.given_error == pytest.approx(result.objective, rel=1e-4)
 
 
+def test_a_perfect_system_is_not_replaced_by_one_that_rounds_worse():
+    system, X = random_system(1, sets=(3, 2), shape="gaussian", order=1)
+    result = fg.audit(system, X, system.predict(X))
+    assert result.status == "optimal"
+    assert result.lower_bound == result.objective == result.given_error == 0
+
+
 def test_weights_count_in_the_given_error():
     weights = np.arange(41.0) % 3
     result = fg.audit(TABLE, x, y, weights=weights)
