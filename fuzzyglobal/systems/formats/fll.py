@@ -136,9 +136,8 @@ def _proposition(text: str, line: int, variables: list[Declared]) -> tuple[int, 
     """Return the places of the variable and the term in "variable is term"."""
     name, _, term = text.partition(" is ")
     for axis, variable in enumerate(variables):
-        terms = [each.name for each in variable.terms]
-        if variable.name == name and term in (*terms, "any"):
-            return axis, terms.index(term) if term in terms else ANY_SET
+        if variable.name == name and (term in variable.places or term == "any"):
+            return axis, variable.places.get(term, ANY_SET)
     raise LineError(
         line,
         f"{text[:60]!r} must name a variable and one of its terms; hedges, negations and "

@@ -1,6 +1,7 @@
 """A Sugeno system as both .fis and FLL lay it out, and the way from a rule base to it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from fuzzyglobal.errors import FormatError
@@ -19,6 +20,11 @@ class Declared:
     span: tuple[float, ...] = ()
     terms: list[Term] = field(default_factory=list)
     originals: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Where the first term of each name is."""
+        return {term.name: place for place, term in reversed(list(enumerate(self.terms)))}
 
     def original(self, name: str) -> str:
         return self.originals.get(name, name)
