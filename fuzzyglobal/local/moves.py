@@ -25,7 +25,7 @@ class Moves:
         self.searches = {axis: AxisSearch(starts.problem, axis) for axis in self.axes if separable}
 
     def opening(self, landscape: Landscape) -> Floats:
-        """Return the first point of a chain. On a grid, half of these come from each input alone."""
+        """Return a chain's first point. On a grid, half of them come from each input alone."""
         point = self._fresh()
         if self.searches and self.generator.random() < 0.5:
             for axis in self.axes:

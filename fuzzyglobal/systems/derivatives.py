@@ -180,3 +180,12 @@ def linearise(
             for row in range(count):
                 target[row] = source[row]
     return least
+
+
+def jacobian(structure: Structure, parameters: Floats, X: Floats) -> tuple[Floats, Floats]:
+    """Return the rows' outputs, and their derivatives as (rows, parameters)."""
+    parameters, X = np.array(parameters, dtype=float), np.array(X, dtype=float, order="C")
+    table = np.empty((len(parameters) + 1, len(X)))
+    y, scales, columns = np.zeros(len(X)), np.ones(len(X)), np.arange(len(table))
+    linearise(structure, parameters, X, y, scales, OUTPUT, columns, table)
+    return table[-1], table[:-1].T
