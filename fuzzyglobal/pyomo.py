@@ -1,4 +1,4 @@
-"""Importing this module registers ``SolverFactory("fuzzyglobal")`` in both of Pyomo's interfaces."""
+"""Importing this module registers ``SolverFactory("fuzzyglobal")`` in Pyomo's two interfaces."""
 
 import io
 import math
@@ -97,15 +97,17 @@ class FuzzyGlobalSolver(SolverBase):
         _apply_solver_options(config)
         StaleFlagManager.mark_all_as_stale()
         timer = config.timer or HierarchicalTimer()
-        with timer.context("read"):
-            reading = read_model(model)
+        reading = read_model(model)
         record = io.StringIO()
         log = Log([*config.tee, record], reading.sign)
         options = _search_options(config, reading, log, started)
         log.begin(reading.program)
-        with timer.context("search"):
-            start = [variable.value for variable in reading.variables]
+        start = [variable.value for variable in reading.variables]
+        timer.start("search")
+        try:
             answer = solve_program(reading.program, options, config.products, start)
+        finally:
+            timer.stop("search")
         results = self._results(model, reading, answer)
         log.end(results.termination_condition.name)
         results.solver_config, results.solver_log = config, record.getvalue()

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyglobal.arrays import Floats, Ints
+from fuzzyglobal.arrays import Bools, Floats, Ints
+from fuzzyglobal.jit import inline, kernel
 from fuzzyglobal.rlt.lp import NodeLp
 
-_FRACTIONAL = 1e-6
-_TRIALS = 6  # variables tried out in one node
-_RELIABLE = 1  # gains seen on each side, after which a variable is no longer tried out
+FRACTIONAL = 1e-6
+_TRIALS = 6  # integers tried out in one node
 _PULL = 0.25  # how far a continuous split moves from the LP's point towards the middle
 _RESOLUTION = 1e-11  # a range narrower than this share of its ends is not split
-_WIDTH = 0.3
+_WIDTH = 0.3  # the power of a variable's relative width in its score
 _LEARN = 0.5
-_PRIOR = 1.0
-_MATERIAL = 0.05  # priorities choose among variables with this share of the top score
+_FAVOUR = 1.0  # a variable's score is multiplied by this for each step up in priority
+_RIVAL = 1e300
 
 
 class Split(NamedTuple):
@@ -26,107 +26,141 @@ class Split(NamedTuple):
     below: float
     above: float
     value: float  # in the LP
-    promise: float = 0.0  # the priced violation that it was chosen for
+    promise: float = 0.0  # the priced violation that it was chosen for, unless it is fractional
+
+
+class Record(NamedTuple):
+    """Sums of what splits have gained, and their counts, by side and variable."""
+
+    sums: Floats
+    counts: Floats
+
+    def note(self, side: int, variable: int, gain: float) -> None:
+        self.sums[side, variable] += gain
+        self.counts[side, variable] += 1
 
 
 class Brancher:
     """Splits fractional integers by pseudocosts, and other variables by priced violation."""
 
-    def __init__(self, integer: np.ndarray, priorities: Ints, root: Floats) -> None:
-        self.integer, self.integers = integer, np.flatnonzero(integer)
-        self.priorities = priorities
+    def __init__(self, integer: Bools, nonlinear: Bools, priorities: Ints, root: Floats) -> None:
+        self.integer, self.nonlinear = integer, nonlinear
+        self.ranks = np.unique(priorities, return_inverse=True)[1].astype(np.int64)
         self.root_width = np.clip(root[1] - root[0], 1e-300, 1e9)
-        self.gains, self.counts, self.yields, self.tries = np.zeros((4, 2, len(integer)))
-
-    def fractional(self, x: Floats) -> Ints:
-        values = x[self.integers]
-        return self.integers[np.abs(values - np.rint(values)) > _FRACTIONAL]
+        self.favour = _FAVOUR**self.ranks
+        self.pseudocosts = Record(*np.zeros((2, 2, len(integer))))  # gain per unit of distance
+        self.yields = Record(*np.zeros((2, 2, len(integer))))  # gain per unit of promise
 
     def learn(self, split: Split, side: int, gain: float) -> None:
-        """Record how much the bound rose in one child of a fractional split."""
-        if split.promise > 0 and math.isfinite(gain):
-            self.yields[side, split.variable] += min(max(gain / split.promise, 1e-3), 2.0)
-            self.tries[side, split.variable] += 1
+        """Record how much the bound rose in one child."""
+        if not math.isfinite(gain):
+            return
         distance = split.above - split.value if side else split.value - split.below
-        if self.integer[split.variable] and _FRACTIONAL < distance < 1 and math.isfinite(gain):
-            self.gains[side, split.variable] += max(gain, 0.0) / distance
-            self.counts[side, split.variable] += 1
+        if split.promise > 0:
+            self.yields.note(side, split.variable, min(max(gain / split.promise, 1e-3), 2.0))
+        elif self.integer[split.variable] and FRACTIONAL < distance < 1:
+            self.pseudocosts.note(side, split.variable, max(gain, 0.0) / distance)
 
-    def on_integer(
-        self, lp: NodeLp, x: Floats, candidates: Ints, bound: float, ceiling: float
-    ) -> Split:
-        """Try out the promising variables that are still unknown, then take the best estimate."""
-        ranks = self.priorities[candidates]
-        candidates = candidates[ranks == ranks.max()]
-        if len(candidates) > 1:
-            scores = self._estimates(x, candidates)
-            unknown = self.counts[:, candidates].min(axis=0) < _RELIABLE
-            if unknown.any():
-                for j in candidates[unknown][np.argsort(-scores[unknown])[:_TRIALS]].tolist():
-                    self._try_out(lp, _around(j, x[j]), bound, ceiling)
-                scores = self._estimates(x, candidates)
-            candidates = candidates[[scores.argmax()]]
-        return _around(int(candidates[0]), x[candidates[0]])
-
-    def _estimates(self, x: Floats, candidates: Ints) -> Floats:
-        typical = self.gains.sum() / max(self.counts.sum(), 1.0) or 1.0
-        counts = self.counts[:, candidates]
-        rates = np.where(counts > 0, self.gains[:, candidates] / np.maximum(counts, 1), typical)
-        rates, down = np.maximum(rates, 1e-3 * typical), x[candidates] % 1
-        return rates[0] * down * rates[1] * (1 - down)
+    def on_fraction(self, lp: NodeLp, x: Floats, bound: float, ceiling: float) -> Split:
+        """Try out the promising integers that are still unknown, then take the best estimate."""
+        estimates, unknown = _estimates(self.pseudocosts, self.integer, self.ranks, x)
+        if unknown.any() and np.count_nonzero(estimates) > 1:
+            candidates = np.flatnonzero(unknown)
+            for j in candidates[np.argsort(-estimates[candidates])[:_TRIALS]].tolist():
+                self._try_out(lp, _around(j, x[j]), bound, ceiling)
+            estimates, _ = _estimates(self.pseudocosts, self.integer, self.ranks, x)
+        j = int(estimates.argmax())
+        return _around(j, float(x[j]))
 
     def _try_out(self, lp: NodeLp, split: Split, bound: float, ceiling: float) -> None:
-        j, frame = split.variable, lp.frame
-        lower, upper = frame.origin[j] + frame.scale[j] * np.array([frame.low[j], frame.high[j]])
-        for side, ends in enumerate(((lower, split.below), (split.above, upper))):
-            value = min(lp.trial(j, *ends, ceiling), ceiling)
+        for side, ends in enumerate(((-math.inf, split.below), (split.above, math.inf))):
+            value = min(lp.trial(split.variable, *ends, ceiling), ceiling)
             self.learn(split, side, value - bound if value < math.inf else lp.unit)
 
     def on_violation(self, box: Floats, x: Floats, scores: Floats, unit: float) -> Split | None:
-        raw = scores
-        scores = (
-            scores
-            * _splittable(box)
-            * (np.minimum((box[1] - box[0]) / self.root_width, 1)) ** _WIDTH
-        )
-        if _LEARN:
-            typical = (self.yields.sum() + 1e-3) / (self.tries.sum() + 1e-3)
-            scores = (
-                scores
-                * (((self.yields + _PRIOR * typical) / (self.tries + _PRIOR)).prod(axis=0))
-                ** _LEARN
-            )
-        top = scores.max(initial=0.0)
-        if not top > 0:
+        j = _most_to_blame(self.yields, self.favour, self.root_width, box, scores, _WIDTH, _LEARN)
+        if j < 0:
             return None
-        if self.priorities.any():
-            ranks = self.priorities[scores >= _MATERIAL * top]
-            scores = scores * (self.priorities == ranks.max())
-        j = int(scores.argmax())
-        return self._at(j, x[j] + _PULL * ((box[0, j] + box[1, j]) / 2 - x[j]), box, x[j])._replace(
-            promise=raw[j] * unit
-        )
+        lower, upper = box[:, j].tolist()
+        value = min(max(float(x[j]), lower), upper)
+        place = value + _PULL * ((lower + upper) / 2 - value)
+        return self._at(j, place, upper, value, float(scores[j]) * unit)
 
-    def on_widest(self, box: Floats, nonlinear: np.ndarray) -> Split | None:
-        """Halve the range that has shrunk least, when the LP gives no guidance."""
+    def as_last_resort(self, box: Floats, x: Floats) -> Split | None:
+        """Split an integer that is not quite whole, or else the range that has shrunk least."""
         width = box[1] - box[0]
-        usable = _splittable(box) & (nonlinear | self.integer) & (width < math.inf)
+        leaks = np.abs(x - np.rint(x)) * (self.integer & (box[0] < x) & (x < box[1]))
+        if leaks.max(initial=0.0) > 1e-14:
+            return _around(int(leaks.argmax()), float(x[leaks.argmax()]))
+        usable = _is_splittable(box[0], box[1]) & (self.nonlinear | self.integer) & (width < math.inf)
         if not usable.any():
             return None
         j = int(np.where(usable, width / self.root_width, -1.0).argmax())
-        middle = (box[0, j] + box[1, j]) / 2
-        return self._at(j, middle, box, middle)
+        middle = float(box[:, j].mean())
+        return self._at(j, middle, box[1, j], middle, 0.0)
 
-    def _at(self, j: int, place: float, box: Floats, value: float) -> Split:
+    def _at(self, j: int, place: float, upper: float, value: float, promise: float) -> Split:
         if not self.integer[j]:
-            return Split(j, place, place, value)
-        below = min(math.floor(place), box[1, j] - 1)
-        return Split(j, below, below + 1, round(value))
+            return Split(j, place, place, value, promise)
+        below = min(math.floor(place), upper - 1)
+        return Split(j, below, below + 1, round(value), promise)
 
 
 def _around(variable: int, value: float) -> Split:
     return Split(variable, math.floor(value), math.floor(value) + 1, value)
 
 
-def _splittable(box: Floats) -> np.ndarray:
-    return box[1] - box[0] > _RESOLUTION * np.abs(box).max(axis=0) + 1e-150
+def _is_splittable(lower: Floats, upper: Floats) -> Bools:
+    return upper - lower > _RESOLUTION * (np.abs(lower) + np.abs(upper)) + 1e-150
+
+
+_can_split = inline(_is_splittable)
+
+
+@inline
+def is_fractional(value: float) -> bool:
+    return abs(value - np.rint(value)) > FRACTIONAL
+
+
+@inline
+def _mean(record: Record) -> float:
+    total = count = 0.0
+    for side in range(2):
+        for j in range(record.sums.shape[1]):
+            total, count = total + record.sums[side, j], count + record.counts[side, j]
+    return total / count if total > 0 else 1.0
+
+
+@kernel
+def _estimates(record: Record, integer: Bools, ranks: Ints, x: Floats) -> tuple[Floats, Bools]:
+    """Score the fractional integers of the top rank, and tell which have a side never seen."""
+    estimates, unknown = np.zeros(len(x)), np.zeros(len(x), np.bool_)
+    top, typical = 0, _mean(record)
+    for j in range(len(x)):
+        if integer[j] and is_fractional(x[j]):
+            top = max(top, ranks[j])
+    for j in range(len(x)):
+        if integer[j] and ranks[j] == top and is_fractional(x[j]):
+            estimates[j] = x[j] % 1 * (1 - x[j] % 1)
+            for side in range(2):
+                count = record.counts[side, j]
+                rate = record.sums[side, j] / count / typical if count > 0 else 1.0
+                estimates[j] *= max(rate, 1e-3)
+                unknown[j] |= count == 0
+    return estimates, unknown
+
+
+@kernel
+def _most_to_blame(
+    yields: Record, favour: Floats, root_width: Floats, box: Floats, scores: Floats, w: float, l: float
+) -> int:
+    """Weigh each score by how wide the variable still is, and by what its splits have yielded."""
+    best, top, typical = -1, 0.0, _mean(yields)
+    for j, score in enumerate(scores):
+        if score > 0 and _can_split(box[0, j], box[1, j]):
+            score *= favour[j] * min((box[1, j] - box[0, j]) / root_width[j], 1.0) ** w
+            for side in range(2):
+                score *= ((yields.sums[side, j] + typical) / (yields.counts[side, j] + 1)) ** l
+            if score > top:
+                best, top = j, score
+    return best

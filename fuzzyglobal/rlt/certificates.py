@@ -52,7 +52,7 @@ def certify(
     return bound if bound < math.inf else -math.inf
 
 
-@kernel
+@inline
 def lagrangian(pool: Pool, frame: Frame, rows: Ints, duals: Floats) -> Floats:
     """Return the cost less the priced rows, but for those that hold all over the box.
 

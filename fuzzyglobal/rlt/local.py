@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzyglobal import clock
 from fuzzyglobal.arrays import Bools, Floats, Ints
+from fuzzyglobal.jit import kernel
 from fuzzyglobal.rlt.propagation import propagate
 from fuzzyglobal.rlt.terms import Factors, Terms, complete, evaluate
 from fuzzyglobal.search.contract import Solution
@@ -21,6 +22,35 @@ class OutOfTime(Exception):
     """The time limit has passed in a step that has no partial result."""
 
 
+@kernel
+def _broken(equality: Bools, values: Floats, sizes: Floats, share: float) -> Bools:
+    """Tell which rows miss by more than a share of their tolerance."""
+    broken = np.zeros(len(values), np.bool_)
+    for row in range(1, len(values)):
+        room = share * min(RELATIVE_TOLERANCE * sizes[row], ABSOLUTE_TOLERANCE) + 4e-15 * sizes[row]
+        missed = abs(values[row]) if row >= len(equality) or equality[row] else -values[row]
+        broken[row] = not missed <= room < math.inf
+    return broken
+
+
+@kernel
+def _objective_if_feasible(
+    terms: Terms, factors: Factors, box: Floats, least_size: Floats, point: Floats
+) -> float:
+    """Clip, round and complete the point. Return its objective, or NaN if it breaks a row."""
+    for j in range(len(point)):
+        inside = min(max(point[j], box[0, j]), box[1, j])
+        point[j] = np.rint(inside) + 0.0 if terms.integer[j] else inside
+    complete(terms, factors, point)
+    values, sizes, _ = evaluate(terms, factors, point)
+    for row in range(len(sizes)):
+        sizes[row] += least_size[row]
+    for broken in _broken(terms.equality, values, sizes, 1.0):
+        if broken:
+            return math.nan
+    return 0.0 - values[0]
+
+
 class LocalSolver:
     """Works within ``box``, which bounds the program's variables."""
 
@@ -32,28 +62,20 @@ class LocalSolver:
         self._entry_row = np.append(np.repeat(np.arange(rows), per_row), of_factors)
         self._entry_variable = np.concatenate((terms.variable, factors.argument, factors.result))
         self._equality = np.append(terms.equality, np.ones(count, dtype=bool))
+        self.effort = 0.0  # roughly seconds, counted without a clock
         self._integers = np.flatnonzero(terms.integer)
         reach = np.minimum(np.abs(box).max(axis=0), 1.0)
-        self._least_size = 1e-3 * np.minimum(evaluate(terms, factors, reach)[1], 1.0)
+        self._least_size = 1e-3 * np.fmin(evaluate(terms, factors, reach)[1], 1.0)
 
     def checked(self, point: Floats) -> Solution | None:
         """Return the point, with its integers rounded, if it is feasible."""
-        point = np.minimum(np.maximum(point, self.box[0]), self.box[1])
-        point[self._integers] = np.round(point[self._integers]) + 0.0
-        complete(self.terms, self.factors, point)
-        values, sizes, _ = evaluate(self.terms, self.factors, point)
-        if math.isfinite(sizes.sum()) and not self._broken(values, sizes, 1.0).any():
-            return Solution(0.0 - float(values[0]), point)
-        return None
-
-    def _broken(self, values: Floats, sizes: Floats, share: float) -> Bools:
-        room = np.minimum(RELATIVE_TOLERANCE * (sizes + self._least_size), ABSOLUTE_TOLERANCE)
-        broken = np.where(self._equality, np.abs(values), -values) > share * room + 4e-15 * sizes
-        broken[0] = False
-        return broken
+        point = point.copy()
+        objective = _objective_if_feasible(self.terms, self.factors, self.box, self._least_size, point)
+        return Solution(objective, point) if math.isfinite(objective) else None
 
     def search(self, start: Floats, deadline: float, descend: bool) -> Solution | None:
         """Return a feasible point near ``start``: a local optimum, if ``descend``."""
+        self.effort += 3e-4
         box = self._rounded(start, deadline)
         if box is None:
             return None
@@ -83,6 +105,7 @@ class LocalSolver:
             for value in nearest, np.clip(nearest + (1 if start[j] > nearest else -1), *box[:, j]):
                 trial = box.copy()
                 trial[:, j] = value
+                self.effort += 1e-5 + 5e-8 * len(self.terms.variable)
                 if propagate(self.terms, self.factors, trial, math.inf) < math.inf:
                     break
             else:
@@ -104,14 +127,14 @@ class LocalSolver:
         shape = len(rows) + 1, len(free) + 1
         places = row_place[self._entry_row] * shape[1] + column_place[self._entry_variable]
         matrix = np.bincount(places, derivatives, math.prod(shape)).reshape(shape)[:-1, :-1]
-        return np.nan_to_num(matrix * scale, nan=0.0, posinf=1e8, neginf=-1e8)
+        return matrix * scale
 
     def _project(self, point: Floats, box: Floats, free: Ints, scale: Floats) -> None:
         """Take Newton's shortest steps onto the rows that are broken, or have been."""
         held = self._equality.copy()
         for _ in range(_NEWTON_STEPS):
             values, sizes, derivatives = evaluate(self.terms, self.factors, point)
-            broken = self._broken(values, sizes, 1e-4)
+            broken = _broken(self._equality, values, sizes + self._least_size, 1e-4)
             if not broken.any() or not math.isfinite(sizes.sum()):
                 return
             held |= broken
@@ -155,6 +178,7 @@ class LocalSolver:
                 if clock.now() > deadline:
                     raise OutOfTime
                 known.clear()
+                self.effort += 1e-4 + 1e-9 * len(free) ** 2 * (len(everything) + 3 * len(free))
                 point[free] = np.clip(origin + scale * step, *box[:, free])
                 values, _, derivatives = evaluate(self.terms, self.factors, point)
                 jacobian = self._jacobian(derivatives, free, scale, everything)
@@ -178,6 +202,6 @@ class LocalSolver:
                 bounds=Bounds(*(box[:, free] - origin) / scale),
                 constraints=constraints,
                 method="SLSQP",
-                options={"maxiter": 50, "ftol": 1e-11},
+                options={"maxiter": 50, "ftol": 1e-9},
             )
             at(result.x)

@@ -16,9 +16,12 @@ from fuzzyglobal.rlt.pool import TANGENTS, Layout
 from fuzzyglobal.rlt.rows import pack, split_off_slack, violated
 from fuzzyglobal.rlt.terms import Factors, Terms
 from fuzzyglobal.rlt.warm import Warm
+from fuzzyglobal.search.interrupts import interrupted
 
 _Status = highspy.HighsModelStatus
-_ANSWERS = (_Status.kOptimal, _Status.kObjectiveBound, _Status.kInfeasible)
+_COUNTED = (_Status.kOptimal, _Status.kObjectiveBound, _Status.kInfeasible)
+_WITH_DUALS = (_Status.kOptimal, _Status.kObjectiveBound, _Status.kTimeLimit, _Status.kUnknown)
+_UNBOUNDED = (_Status.kUnbounded, _Status.kUnboundedOrInfeasible)
 _ERROR = highspy.HighsStatus.kError
 _DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
 _ROWWISE, _MINIMISE = 2, 1
@@ -61,8 +64,7 @@ class NodeLp:
         self.duals, self.rows = np.zeros(0), np.zeros(0, dtype=np.int64)
         self.touch = np.full((TANGENTS, len(layout.columns.curve_argument)), math.nan)
         self.offset, self.unit, self.deadline = 0.0, 1.0, math.inf
-        self.solved = self._intact = False
-        self.solves, self.seconds, self.iterations = 0, 0.0, 0
+        self.solved = self._intact = self._timed = False
         self.effort = 0.0  # roughly seconds, counted without a clock
         self._eager = len(self.pool.equality) - self.pool.first_bound_factor <= _EAGER
         self._first_lazy = 1 if _LAZYMODEL else self.pool.first_tangent
@@ -99,9 +101,8 @@ class NodeLp:
         if self.highs.setOptionValue(name, value) == _ERROR:
             raise RuntimeError(f"HiGHS refused the value {value!r} for its option {name}.")
 
-    def position(self) -> Floats:
-        """Return the LP's point in the program's variables."""
-        return self.frame.origin + self.frame.scale * self.point[: len(self.frame.origin)]
+    def out_of_time(self) -> bool:
+        return clock.now() > self.deadline or interrupted()
 
     @property
     def error(self) -> float:
@@ -117,7 +118,7 @@ class NodeLp:
     def _minimise(self, cost: Floats, enough: float) -> float:
         """A solve that fails, or whose answer cannot be certified, is repeated from scratch."""
         bound = self._attempt(cost, enough)
-        if self.solved or bound >= enough or clock.now() > self.deadline:
+        if self.solved or bound >= enough or self.out_of_time():
             return bound
         self._pass(cost)
         self._set("simplex_scale_strategy", 2)
@@ -126,41 +127,39 @@ class NodeLp:
         return bound
 
     def _run(self, enough: float) -> Any:
-        highs, start = self.highs, clock.now()
-        self._set(
-            "objective_bound", enough + 1e-7 * (1 + abs(enough)) if enough > -math.inf else 0.0
-        )
-        self._set("time_limit", highs.getRunTime() + max(self.deadline - start, 1e-3))
+        """Run the simplex method, which may stop once its bound is ``enough``."""
+        highs = self.highs
+        self._set("objective_bound", max(enough, -1e15) + 1e-7 * (1 + abs(enough)))
+        if self.deadline < math.inf or self._timed:
+            self._set("time_limit", highs.getRunTime() + max(self.deadline - clock.now(), 1e-3))
+            self._timed = self.deadline < math.inf
         failed = not self._intact or highs.run() == _ERROR
-        self.solves, self.seconds = self.solves + 1, self.seconds + clock.now() - start
         status = _Status.kSolveError if failed else highs.getModelStatus()
-        pivots = highs.getInfoValue("simplex_iteration_count")[1] if status in _ANSWERS else 0
-        self.iterations += pivots
+        pivots = highs.getInfoValue("simplex_iteration_count")[1] if status in _COUNTED else 0
         self.effort += 2e-4 + (10 + pivots) * (self.width + len(self.rows)) * 6e-8
         return status
 
     def _attempt(self, cost: Floats, enough: float) -> float:
         status, self.solved = self._run(enough), False
-        if (
-            status in (_Status.kUnbounded, _Status.kUnboundedOrInfeasible)
-            and cost is self.frame.cost
-        ):
+        if status in _UNBOUNDED and cost is self.frame.cost:
             self._refuse_if_unbounded()
         if status == _Status.kInfeasible:
             return math.inf if self._ray_holds() else -math.inf
-        if status not in (_Status.kOptimal, _Status.kObjectiveBound, _Status.kTimeLimit):
+        if status not in _WITH_DUALS:
             return -math.inf
         solution = self.highs.getSolution()
-        self.duals = np.array(solution.row_dual, dtype=float)
-        if len(self.duals) != len(self.rows):
+        self.duals = np.fromiter(solution.row_dual, float)
+        if len(self.duals) != len(self.rows) or not solution.dual_valid:
             return -math.inf
-        if status == _Status.kOptimal:
-            self.point[:-1] = solution.col_value
-            np.minimum(
-                np.maximum(self.point[:-1], self.frame.low), self.frame.high, out=self.point[:-1]
-            )
+        if status == _Status.kOptimal or (status == _Status.kUnknown and self._nearly_feasible()):
+            inside = np.maximum(np.fromiter(solution.col_value, float, self.width), self.frame.low)
+            np.minimum(inside, self.frame.high, out=self.point[:-1])
             self.solved = True
         return certify(self.pool, self.frame, self.rows, self.duals, cost, self.reduced)
+
+    def _nearly_feasible(self) -> bool:
+        info = self.highs.getInfo()
+        return bool(max(info.max_primal_infeasibility, info.max_dual_infeasibility) < 1e-6)
 
     def _refuse_if_unbounded(self) -> None:
         """Only linear variables can move along a ray, so it is a ray of the program too."""
@@ -233,9 +232,10 @@ class NodeLp:
         return float(sign * origin + scale * bound - 1e-14 * (abs(origin) + scale))
 
     def trial(self, variable: int, lower: float, upper: float, ceiling: float) -> float:
-        """Estimate the objective with one variable's range changed. This proves nothing."""
+        """Estimate the objective with one variable's range narrowed. This proves nothing."""
         frame, highs = self.frame, self.highs
-        low, high = (np.array([lower, upper]) - frame.origin[variable]) / frame.scale[variable]
+        low = max((lower - frame.origin[variable]) / frame.scale[variable], frame.low[variable])
+        high = min((upper - frame.origin[variable]) / frame.scale[variable], frame.high[variable])
         basis = highs.getBasis()
         self._intact &= highs.changeColBounds(variable, low, high) != _ERROR
         status = self._run((ceiling - self.offset) / self.unit)

@@ -5,31 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyglobal import clock
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.rlt.branching import Brancher, Split
-from fuzzyglobal.rlt.certificates import lagrangian, tighten
+from fuzzyglobal.rlt.certificates import tighten
 from fuzzyglobal.rlt.incumbents import Scout
 from fuzzyglobal.rlt.lp import NodeLp
 from fuzzyglobal.rlt.propagation import propagate
-from fuzzyglobal.rlt.tightening import tighten_by_lps
-from fuzzyglobal.rlt.violations import blame
+from fuzzyglobal.rlt.tightening import Tightener
+from fuzzyglobal.rlt.violations import Diagnosis, diagnose
 from fuzzyglobal.rlt.warm import Warm
 from fuzzyglobal.search.contract import Node
-from fuzzyglobal.search.verdict import Tolerance
 
 _MOST_ROUNDS = 200
-_ROUNDS = 3
-_STALL = 0.05
-_CURE = 0.3
-_MIX = 0.5
-_OBBT = 3
-_OBDEPTH = 0
-_OBSHARE = 0.2
-_OBCAP = 0.03
-_AGAIN = 0.8
-_RED = 1
-_NOTHING = np.zeros(0, dtype=np.int64)
+_ROUNDS = 3  # of cuts below the root, unless they are all that can raise the bound
+_STALL = 0.05  # a round that gains less than this share of the gap is the last
+_CURE = 0.3  # tangents are worth a round if they promise this share of the gap
 
 
 class Hint(NamedTuple):
@@ -38,177 +28,122 @@ class Hint(NamedTuple):
     warm: Warm
     split: Split
     side: int
-    depth: int
 
     @property
     def nbytes(self) -> int:
         return self.warm.nbytes
 
 
-class Reading(NamedTuple):
-    """What the last LP of a node says."""
-
-    bound: float  # this LP's own, which its duals certify
-    x: Floats
-    fractional: np.ndarray
-    prices: Floats
-    scores: Floats
-    violation: float  # priced, in the objective's units
-
-
 class NodeSolver:
-    """``discarded`` collects the least bound of all that has been dropped."""
+    """``discarded`` collects the least bound of the nodes that were too small to split."""
 
-    def __init__(
-        self, lp: NodeLp, brancher: Brancher, scout: Scout, step: tuple[float, float]
-    ) -> None:
+    def __init__(self, lp: NodeLp, brancher: Brancher, scout: Scout) -> None:
         self.lp, self.brancher, self.scout = lp, brancher, scout
-        self.base, self.step = step
-        self.tolerance, self.discarded = Tolerance(), math.inf
-        self.tightening = 0.0  # the effort spent on LPs that bound variables
-        self.nonlinear = np.flatnonzero(lp.layout.columns.nonlinear)
-
-    @property
-    def cutoff(self) -> float:
-        return self.tolerance.cutoff(self.scout.best)
-
-    @property
-    def ceiling(self) -> float:
-        """No objective lies between this and the cutoff."""
-        cutoff = self.cutoff
-        if not self.step or math.isinf(cutoff):
-            return cutoff
-        steps = math.ceil((cutoff - self.base) / self.step - 1e-7) - 1
-        return min(cutoff, self.base + self.step * (steps + 1e-3))
+        self.tightener = Tightener(lp)
+        self.discarded = math.inf
+        self._certified = -math.inf  # by the duals of the last LP
 
     def process(self, node: Node, is_root: bool) -> list[Node]:
         """Return the children that are left, the more promising one last."""
-        lp, box, bound, hint = self.lp, node.state.copy(), node.bound, node.hint
-        warm, depth = (hint.warm, hint.depth) if hint else (None, 0 if is_root else 99)
-        passes = (
-            _OBBT if is_root else int(depth <= _OBDEPTH and self.tightening < _OBSHARE * lp.effort)
-        )
+        lp, scout, box, bound, hint = self.lp, self.scout, node.state.copy(), node.bound, node.hint
+        warm, passes = hint and hint.warm, 0
         while True:
-            bound = max(bound, propagate(lp.terms, lp.factors, box, self.ceiling))
-            if bound >= self.ceiling:
+            own, found = propagate(lp.terms, lp.factors, box, scout.ceiling), None
+            if max(bound, own) < scout.ceiling:
+                lp.load(box, warm)
+                own, found = self._bound(own, is_root)
+            if hint and not passes:
+                self.brancher.learn(hint.split, hint.side, min(own, scout.ceiling) - node.bound)
+            bound = max(bound, own)
+            if bound >= scout.ceiling:
                 return []
-            lp.load(box, warm)
-            own, reading = self._bound(is_root)
-            if hint:
-                self.brancher.learn(hint.split, hint.side, min(own, self.ceiling) - node.bound)
-            bound, hint = max(bound, own), None
-            if bound >= self.ceiling:
-                return []
-            if reading is None:
+            if found is None:
                 return self._unguided(box, bound)
-            close = reading.violation <= self._tolerated(bound) and not len(reading.fractional)
-            self.scout.visit(reading.x, not len(reading.fractional), close, lp.deadline)
-            if bound >= self.ceiling or not self._tighten(reading, box):
+            close = (found.curable + found.lasting) * lp.unit <= scout.tolerated(bound)
+            scout.visit(found.x, found.integral, close and found.integral, lp.effort, lp.deadline)
+            if bound >= scout.ceiling or not self._tighten_by_duals(found, box):
                 return []
             lp.purge()
             warm = lp.warm()
-            if passes == 0 or not len(self.nonlinear) or clock.now() > lp.deadline:
-                return self._children(box, bound, reading, warm, depth)
-            before = box[1, self.nonlinear] - box[0, self.nonlinear]
-            lp.cap_objective(self.ceiling)
-            effort = lp.effort
-            feasible = tighten_by_lps(
-                lp, box, self.nonlinear, _OBCAP + _OBSHARE * effort - self.tightening
-            )
-            self.tightening += lp.effort - effort
-            if not feasible:
+            if close or not self.tightener.is_due(is_root, passes):
+                return self._children(box, bound, self._split(box, bound, found), warm)
+            if not self.tightener.tighten(box, scout.ceiling):
                 return []
-            after = box[1, self.nonlinear] - box[0, self.nonlinear]
-            kept = np.mean((after + 1e-300) / (before + 1e-300))
-            passes = passes - 1 if kept < _AGAIN and self.tightening < _OBCAP else 0
+            passes += 1
 
-    def _tolerated(self, bound: float) -> float:
-        return max(self.tolerance.relative * abs(bound), self.tolerance.absolute)
-
-    def _bound(self, thorough: bool) -> tuple[float, Reading | None]:
+    def _bound(self, best: float, is_root: bool) -> tuple[float, Diagnosis | None]:
         """Solve, and add the rows that cut off the point for as long as that pays."""
-        lp, best, ceiling = self.lp, -math.inf, self.ceiling
-        for round_ in range(_MOST_ROUNDS):
-            bound = lp.solve(ceiling)
-            gain, best = bound - best, max(best, bound)
+        lp, ceiling, last = self.lp, self.scout.ceiling, -math.inf
+        for round_ in range(_MOST_ROUNDS + 1):
+            self._certified = lp.solve(ceiling)
+            best = max(best, self._certified)
             if best >= ceiling or not lp.solved:
                 return best, None
-            prices = lagrangian(lp.pool, lp.frame, lp.rows, lp.duals)
-            scores, curable = blame(
-                lp.factors, lp.pool, lp.layout.columns, lp.frame, lp.point, prices, _MIX
-            )
-            x = lp.position()
-            fractional = self.brancher.fractional(x) if len(self.brancher.integers) else _NOTHING
-            curable, lasting = curable * lp.unit, float(scores.sum()) * lp.unit
-            reading = Reading(bound, x, fractional, prices, scores, curable + lasting)
-            if clock.now() > lp.deadline or round_ == _MOST_ROUNDS - 1:
+            found = diagnose(lp)
+            room = min(ceiling - best, max(abs(best), (found.lasting + found.curable) * lp.unit))
+            rising = self._certified - last > _STALL * room and (is_root or round_ < _ROUNDS)
+            needed = self._needs_cuts(found, best, room)
+            if not (rising or needed) or round_ == _MOST_ROUNDS or lp.out_of_time():
                 break
-            room = min(ceiling - best, max(abs(best), lasting + curable))
-            rising = gain > _STALL * room and (thorough or round_ < _ROUNDS)
-            convex = not len(fractional) and curable > max(lasting, 0.1 * self._tolerated(best))
-            stuck = not len(fractional) and lasting <= self._tolerated(best)
-            wanted = convex or stuck or curable > _CURE * room
-            if not (rising or wanted):
-                break
-            cuts = lp.cuts()
-            if not (len(cuts) or wanted):
-                break
-            if round_ % 4 == 3:
-                lp.purge()
-            if lp.touch.size:
+            cuts, last = lp.cuts(), self._certified
+            if lp.touch.size and (len(cuts) or needed):
+                if round_ % 4 == 3:
+                    lp.purge()
                 cuts = np.concatenate((cuts, lp.tangents()))
             if not len(cuts):
                 break
             lp.add(cuts)
-        return best, reading
+        return best, found
 
-    def _tighten(self, reading: Reading, box: Floats) -> bool:
-        lp = self.lp
-        room = (self.ceiling - reading.bound) / lp.unit
-        if room == math.inf or not _RED:
+    def _needs_cuts(self, found: Diagnosis, bound: float, room: float) -> bool:
+        """Tell whether cuts promise more than a split would."""
+        curable, lasting = found.curable * self.lp.unit, found.lasting * self.lp.unit
+        if curable > _CURE * room:
             return True
-        columns, integer = lp.layout.columns, lp.terms.integer
-        return tighten(columns, lp.frame, integer, lp.reduced, reading.prices, room, box) < math.inf
+        return found.integral and lasting <= max(curable, self.scout.tolerated(bound))
 
-    def _children(
-        self, box: Floats, bound: float, reading: Reading, warm: Warm, depth: int
-    ) -> list[Node]:
+    def _tighten_by_duals(self, found: Diagnosis, box: Floats) -> bool:
+        lp = self.lp
+        room = (self.scout.ceiling - self._certified) / lp.unit
+        parts = lp.layout.columns, lp.frame, lp.terms.integer, lp.reduced, found.prices
+        return room == math.inf or tighten(*parts, room, box) < math.inf
+
+    def _split(self, box: Floats, bound: float, found: Diagnosis) -> Split | None:
+        """Return None if no split can raise the bound."""
         lp, brancher = self.lp, self.brancher
-        if len(reading.fractional):
-            split = brancher.on_integer(lp, reading.x, reading.fractional, bound, self.ceiling)
-        elif self.scout.best - bound <= 4 * lp.error or self._is_exact(reading):
-            split = None
-        else:
-            split = brancher.on_violation(box, np.clip(reading.x, *box), reading.scores, lp.unit)
-            split = split or brancher.on_widest(box, lp.layout.columns.nonlinear)
-        return self._split(box, bound, split, warm, depth)
+        if not found.integral:
+            return brancher.on_fraction(lp, found.x, bound, self.scout.ceiling)
+        if self.scout.best - bound <= 4 * lp.error or self._is_attained(found, bound):
+            return None
+        split = brancher.on_violation(box, found.x, found.scores, lp.unit)
+        return split or brancher.as_last_resort(box, found.x)
 
-    def _is_exact(self, reading: Reading) -> bool:
-        """Tell whether a point of the program attains the bound, so that no split can raise it."""
-        if self.scout.hook is None or reading.violation > 1e-3 * self._tolerated(reading.bound):
+    def _is_attained(self, found: Diagnosis, bound: float) -> bool:
+        """Tell whether a point of the program has this bound, though the hook found no solution."""
+        near = 0.01 * self.scout.tolerated(bound)
+        if self.scout.hook is None or (found.curable + found.lasting) * self.lp.unit > near:
             return False
-        found = self.scout.local.checked(reading.x)
-        return found is not None and found.objective - reading.bound <= 1e-2 * self._tolerated(
-            reading.bound
-        )
+        solution = self.scout.local.checked(found.x)
+        return solution is not None and solution.objective - bound <= near
 
     def _unguided(self, box: Floats, bound: float) -> list[Node]:
         """Go on from an LP that was not solved."""
-        if clock.now() > self.lp.deadline:
+        if self.lp.out_of_time():
             return [Node(bound, box)]
-        split = self.brancher.on_widest(box, self.lp.layout.columns.nonlinear)
-        return self._split(box, bound, split, None, 99)
+        return self._children(box, bound, self.brancher.as_last_resort(box, np.zeros(box.shape[1])), None)
 
-    def _split(
-        self, box: Floats, bound: float, split: Split | None, warm: Warm | None, depth: int
+    def _children(
+        self, box: Floats, bound: float, split: Split | None, warm: Warm | None
     ) -> list[Node]:
         if split is None:
             self.discarded = min(self.discarded, bound)
             return []
         j, children = split.variable, []
+        lower, upper = box[:, j].tolist()
+        ends = (lower, min(split.below, upper)), (max(split.above, lower), upper)
         for side in (1, 0) if split.value - split.below < split.above - split.value else (0, 1):
-            part = box.copy()
-            part[1 - side, j] = max(split.above, box[0, j]) if side else min(split.below, box[1, j])
-            if part[0, j] <= part[1, j]:
-                children.append(Node(bound, part, warm and Hint(warm, split, side, depth + 1)))
+            if ends[side][0] <= ends[side][1]:
+                part = box.copy()
+                part[1 - side, j] = ends[side][1 - side]
+                children.append(Node(bound, part, warm and Hint(warm, split, side)))
         return children

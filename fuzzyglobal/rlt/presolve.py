@@ -1,4 +1,4 @@
-"""Prepare a program for the tree: rewrite it, and find finite bounds for its nonlinear variables."""
+"""Prepare a program for the tree: rewrite it, and bound its nonlinear variables."""
 
 import math
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import numpy as np
 from fuzzyglobal import clock
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.errors import ModelError
+from fuzzyglobal.rlt.growth import leading_parts
 from fuzzyglobal.rlt.local import LocalSolver, OutOfTime
 from fuzzyglobal.rlt.lp import NodeLp
 from fuzzyglobal.rlt.polynomials import Polynomial
@@ -75,6 +76,8 @@ def _derive(
         wanted = [j for j in program.nonlinear_variables() if box[1, j] - box[0, j] > _WIDE]
         if not wanted:
             break
+        if propagate(*flatten(leading_parts(program, box)), box, ceiling) == math.inf:
+            return math.inf
         if not _bound_by_lps(program, box, wanted, ceiling, deadline):
             return math.inf
         floor, missing = propagate(terms, factors, box, ceiling), count
@@ -96,7 +99,7 @@ def _bound_by_lps(
     lp.deadline = deadline
     lp.load(box, None)
     lp.cap_objective(ceiling if part.objective else math.inf)
-    return tighten_by_lps(lp, box, wanted)
+    return tighten_by_lps(lp, box, np.array(wanted))
 
 
 def _any_solution(solver: LocalSolver, box: Floats, deadline: float) -> Solution | None:

@@ -84,22 +84,24 @@ def with_convex_squares(program: Program) -> Program:
     """
     program = program.copy()
     for place, row in enumerate(program.rows[:]):
-        if not row.equality:
-            body = scaled(_as_squares(program, scaled(row.body, -1.0)), -1.0)
-            program.rows[place] = row._replace(body=body)
-    program.objective = _as_squares(program, program.objective)
+        if row.defines >= 0:
+            continue
+        body = scaled(_as_squares(program, scaled(row.body, -1.0), row.equality), -1.0)
+        if row.equality:
+            body = _as_squares(program, body, only_unbounded=True)
+        program.rows[place] = row._replace(body=body)
+    program.objective = _as_squares(program, program.objective, only_unbounded=False)
     return program
 
 
-def _as_squares(program: Program, body: Polynomial) -> Polynomial:
+def _as_squares(program: Program, body: Polynomial, only_unbounded: bool) -> Polynomial:
     if any(degree(monomial) > 2 for monomial in body):
         return body
     terms = dict(body)
     for block in _blocks(body):
         members = [program.variables[variable] for variable in block]
         unbounded = any(math.isinf(member.upper - member.lower) for member in members)
-        shifted = ((block[0], 1),) in body
-        if 1 < len(block) <= _LARGEST_FORM or (len(block) == 1 and unbounded and shifted):
+        if 1 < len(block) <= _LARGEST_FORM and (unbounded or not only_unbounded):
             _replace_block(program, terms, block, complete=unbounded)
     return terms
 

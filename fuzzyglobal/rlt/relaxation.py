@@ -3,14 +3,13 @@
 import math
 import threading
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from fuzzyglobal import clock
 from fuzzyglobal.rlt.branching import Brancher
-from fuzzyglobal.rlt.incumbents import Hook, Scout
+from fuzzyglobal.rlt.incumbents import Hook, Scout, Steps
 from fuzzyglobal.rlt.local import LocalSolver
 from fuzzyglobal.rlt.lp import NodeLp
 from fuzzyglobal.rlt.nodes import NodeSolver
@@ -64,9 +63,8 @@ class RltRelaxation:
             ready = self.presolved
             self._thread.solver = NodeSolver(
                 NodeLp(ready.terms, ready.factors, self.layout),
-                Brancher(ready.terms.integer, self.priorities, ready.box),
-                Scout(LocalSolver(ready.terms, ready.factors, ready.given), self.hook),
-                _objective_steps(ready.program),
+                Brancher(ready.terms.integer, self.layout.columns.nonlinear, self.priorities, ready.box),
+                self._scout(self.hook),
             )
         return self._thread.solver
 
@@ -76,12 +74,17 @@ class RltRelaxation:
         start[: len(values)] = np.array(values, dtype=float)
         if ready.floor == math.inf or not np.isfinite(start).any():
             return ready.solution
-        scout = Scout(LocalSolver(ready.terms, ready.factors, ready.given), None)
+        scout = self._scout(None)
         start = np.clip(np.nan_to_num(start, posinf=0.0, neginf=0.0), *ready.given)
         complete(ready.terms, ready.factors, start)
         scout.offer(ready.solution)
-        scout.visit(np.nan_to_num(start), integral=True, close=False, deadline=deadline)
-        return next(iter(scout.found), None)
+        scout.visit(np.nan_to_num(start), True, False, 0.0, deadline)
+        return scout.found
+
+    def _scout(self, hook: Hook | None) -> Scout:
+        ready = self.presolved
+        local = LocalSolver(ready.terms, ready.factors, ready.given)
+        return Scout(local, hook, Steps.of(ready.program))
 
     def root(self) -> Node:
         self._thread = threading.local()
@@ -89,45 +92,24 @@ class RltRelaxation:
 
     def work(self, node: Node, budget: Budget) -> Outcome:
         """Dive from the node for as long as the bound stays near its own."""
-        ready, start = self.presolved, clock.now()
+        ready = self.presolved
         if ready.floor == math.inf:
             return Outcome([], discarded=ready.ceiling)
         solver = self.solver
-        solver.tolerance, solver.discarded = budget.tolerance, ready.ceiling
-        solver.lp.deadline = start + budget.seconds_left
-        solver.scout.best, solver.scout.found = budget.objective, []
+        lp, scout = solver.lp, solver.scout
+        solver.discarded, lp.deadline = ready.ceiling, clock.now() + budget.seconds_left
+        scout.begin(budget.objective, budget.tolerance)
         is_root = node.hint is None and np.array_equal(node.state, ready.box)
         if is_root and self.hook is None:
-            solver.scout.offer(ready.solution)
-        limit = solver.lp.effort + budget.seconds
+            scout.offer(ready.solution)
+        limit = lp.effort + budget.seconds
         left, count = solver.process(node, is_root), 1
-        first = left[-1].bound if left else node.bound
-        diving = bool(left)
-        while (
-            diving
-            and count < budget.nodes
-            and solver.lp.effort < limit
-            and clock.now() < solver.lp.deadline
-        ):
-            if left[-1].bound - first > _PLUNGE * (solver.cutoff - first) and not budget.dive:
+        children, first = left, left[-1].bound if left else node.bound
+        while left and count < budget.nodes and lp.effort < limit and not lp.out_of_time():
+            strayed = not children or left[-1].bound - first > _PLUNGE * (scout.cutoff - first)
+            if strayed and not budget.dive:
                 break
-            children = solver.process(left.pop(), is_root=False)
-            left, count, diving = (
-                left + children,
-                count + 1,
-                bool(left if budget.dive else children),
-            )
-        return Outcome(left, solver.scout.found, min(solver.discarded, solver.cutoff), count)
-
-
-def _objective_steps(program: Program) -> tuple[float, float]:
-    """Return (base, step) if the objective only takes values base + k * step, or a step of 0."""
-    terms = {monomial: c for monomial, c in program.objective.items() if monomial}
-    if not terms or not all(program.variables[v].integer for m in terms for v, _ in m):
-        return 0.0, 0.0
-    fractions = [Fraction(c).limit_denominator(1000) for c in set(terms.values())]
-    if set(map(float, fractions)) != set(terms.values()):
-        return 0.0, 0.0
-    denominator = math.lcm(*(fraction.denominator for fraction in fractions))
-    numerator = math.gcd(*(int(fraction * denominator) for fraction in fractions))
-    return program.objective.get((), 0.0), numerator / denominator
+            children = solver.process(left[-1], is_root=False)
+            left, count = left[:-1] + children, count + 1
+        found = [] if scout.found is None else [scout.found]
+        return Outcome(left, found, min(solver.discarded, scout.cutoff), count)

@@ -39,7 +39,7 @@ def pack(pool: Pool, frame: Frame, rows: Ints) -> tuple[Floats, Floats, Indices,
 
 
 @inline
-def _activity(pool: Pool, frame: Frame, row: int, point: Floats) -> float:
+def activity(pool: Pool, frame: Frame, row: int, point: Floats) -> float:
     total = 0.0
     for entry in range(pool.start[row], pool.start[row + 1]):
         total += frame.values[entry] * point[pool.column[entry]]
@@ -59,7 +59,7 @@ def violated(pool: Pool, frame: Frame, rows: Ints, point: Floats) -> tuple[Ints,
     for row in range(1, total):
         if used[row] or pool.first_tangent <= row < pool.first_product:
             continue
-        value = _activity(pool, frame, row, point)
+        value = activity(pool, frame, row, point)
         missed = (abs(value) if pool.equality[row] else -value) - frame.slop[row]
         if missed > _VIOLATED:
             norm = 1e-12
@@ -79,7 +79,7 @@ def split_off_slack(
     keeps = drops = 0
     for place, row in enumerate(rows):
         lazy = row >= first_lazy and not pool.equality[row]
-        if lazy and _activity(pool, frame, row, point) > _SLACK:
+        if lazy and activity(pool, frame, row, point) > _SLACK:
             slack[drops] = place
             drops += 1
             if pool.first_tangent <= row < pool.first_product:

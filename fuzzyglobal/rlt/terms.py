@@ -127,7 +127,8 @@ def evaluate(terms: Terms, factors: Factors, point: Floats) -> tuple[Floats, Flo
         x, y = point[factors.argument[k]], point[factors.result[k]]
         values[rows + k] = y - height(factors.kind[k], factors.exponent[k], x)
         sizes[rows + k] = abs(y)
-        derivatives[entries + k] = -slope(factors.kind[k], factors.exponent[k], x)
+        rise = slope(factors.kind[k], factors.exponent[k], x)
+        derivatives[entries + k] = -rise if np.isfinite(rise) else -np.sign(factors.exponent[k]) * 1e8
         derivatives[entries + count + k] = 1.0
     return values, sizes, derivatives
 

@@ -1,73 +1,100 @@
 """Measure how far an LP point is from a point of the program, and which variables are to blame."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from fuzzyglobal.arrays import Floats
+from fuzzyglobal.arrays import Bools, Floats, Ints
 from fuzzyglobal.jit import inline, kernel
+from fuzzyglobal.rlt.branching import is_fractional
+from fuzzyglobal.rlt.certificates import lagrangian
 from fuzzyglobal.rlt.envelopes import excess
 from fuzzyglobal.rlt.frame import Frame
+from fuzzyglobal.rlt.lp import NodeLp
 from fuzzyglobal.rlt.pool import Columns, Pool
-from fuzzyglobal.rlt.terms import Factors
+from fuzzyglobal.rlt.rows import activity
+from fuzzyglobal.rlt.terms import Factors, raised
 
 _UNPRICED = 1e-3  # the price of a row that the program's point breaks, whatever its dual
-_EXACT = 1e-9
+_EXACT = 1e-10
 
 
 @inline
-def _true_columns(factors: Factors, columns: Columns, frame: Frame, point: Floats) -> Floats:
-    """Return what the columns would be if each equalled its monomial or its factor."""
-    true = point.copy()
-    for column in range(len(frame.origin), len(frame.cost)):
+def _weights(pool: Pool, columns: Columns, frame: Frame, point: Floats, prices: Floats) -> Floats:
+    """Return what an error in each column costs."""
+    true, weights = point.copy(), np.empty(len(frame.cost))
+    for column in range(len(weights)):
+        weights[column] = (abs(prices[0, column]) + prices[1, column]) / 2
         true[column] = 1.0
         for entry in range(columns.start[column], columns.start[column + 1]):
-            true[column] *= point[columns.variable[entry]] ** columns.power[entry]
-    return true
-
-
-@inline
-def _add_broken_rows(pool: Pool, frame: Frame, true: Floats, weights: Floats) -> None:
+            true[column] *= raised(point[columns.variable[entry]], columns.power[entry])
     for row in range(1, pool.first_secant):
-        value = 0.0
-        for entry in range(pool.start[row], pool.start[row + 1]):
-            value += frame.values[entry] * true[pool.column[entry]]
+        value = activity(pool, frame, row, true)
         if (abs(value) if pool.equality[row] else -value) > frame.slop[row] + _EXACT:
             for entry in range(pool.start[row] + 1, pool.start[row + 1]):
                 weights[pool.column[entry]] += _UNPRICED * abs(frame.values[entry])
+    return weights
 
 
-@kernel
-def blame(
-    factors: Factors,
-    pool: Pool,
-    columns: Columns,
-    frame: Frame,
-    point: Floats,
-    prices: Floats,
-    mix: float,
-) -> tuple[Floats, float]:
-    """Return each variable's share of the priced violations that only branching can remove.
-
-    The second result is the priced violation that tangents can remove.
-    """
-    variables, curable = len(frame.origin), 0.0
-    scores, weights = np.zeros(variables), np.empty(len(frame.cost))
-    for column in range(len(weights)):
-        weights[column] = mix * abs(prices[0, column]) + (1 - mix) * prices[1, column]
-    _add_broken_rows(pool, frame, _true_columns(factors, columns, frame, point), weights)
-    for column in range(variables, len(weights)):
+@inline
+def _blame(
+    factors: Factors, columns: Columns, frame: Frame, point: Floats, weights: Floats, scores: Floats
+) -> float:
+    """Share out the violations that only branching can remove. Return those that tangents can."""
+    curable = 0.0
+    for column in range(len(scores), len(weights)):
         first, last = columns.start[column], columns.start[column + 1]
         for entry in range(first, last):
             j = columns.variable[entry]
             missed = point[column] - point[j] * point[columns.lowered[entry]]
             if last - first == 1 and columns.power[entry] == 2 and missed < 0:
                 curable -= weights[column] * missed
-            else:
+            elif abs(missed) > _EXACT:
                 scores[j] += weights[column] * abs(missed)
     for k in range(len(factors.kind)):
         missed = excess(factors, columns, frame, k, point)
-        weight = prices[1, factors.result[k]] + _UNPRICED
+        weight = weights[factors.result[k]] + _UNPRICED
         if missed < 0:
             curable -= weight * missed
-        else:
+        elif missed > _EXACT:
             scores[factors.argument[k]] += weight * missed
-    return scores, curable
+    return curable
+
+
+@kernel
+def _examine(
+    factors: Factors,
+    integer: Bools,
+    pool: Pool,
+    columns: Columns,
+    frame: Frame,
+    rows: Ints,
+    duals: Floats,
+    point: Floats,
+) -> tuple[Floats, bool, Floats, Floats, float, float]:
+    """Return the fields of a ``Diagnosis``."""
+    prices, x, scores = lagrangian(pool, frame, rows, duals), np.empty(len(integer)), np.zeros(len(integer))
+    weights = _weights(pool, columns, frame, point, prices)
+    curable = _blame(factors, columns, frame, point, weights, scores)
+    integral, lasting = True, 0.0
+    for j in range(len(x)):
+        x[j] = frame.origin[j] + frame.scale[j] * point[j]
+        integral = integral and not (integer[j] and is_fractional(x[j]))
+        lasting += scores[j]
+    return x, integral, prices, scores, curable, lasting
+
+
+class Diagnosis(NamedTuple):
+    """What an LP's optimum says. Violations are priced by the duals, in units of the LP's cost."""
+
+    x: Floats  # in the program's variables
+    integral: bool
+    prices: Floats  # as from ``lagrangian``
+    scores: Floats  # each variable's share of ``lasting``
+    curable: float  # the violation that tangents can remove
+    lasting: float  # the violation that they cannot
+
+
+def diagnose(lp: NodeLp) -> Diagnosis:
+    parts = lp.factors, lp.terms.integer, lp.pool, lp.layout.columns, lp.frame
+    return Diagnosis(*_examine(*parts, lp.rows, lp.duals, lp.point))
