@@ -14,18 +14,28 @@ value φ there costs ``cost + weight (φ - vertex)²``, and has the value
 import math
 
 from fuzzyglobal.chain.lines import Records, record_type
-from fuzzyglobal.jit import inline, subroutine
+from fuzzyglobal.jit import leaf
 
 STATE = record_type("cost weight vertex start stop low high anchor gain", "parent site in_gap")
 
 
-@inline
+@leaf
 def height(state: Records, value: float) -> float:
     offset = value - state.vertex
     return state.cost + state.weight * offset * offset
 
 
-@inline
+@leaf
+def _copy(source: Records, target: Records) -> None:
+    """Numba assigns a whole record byte by byte, which is slow to compile and to run."""
+    target.cost, target.weight, target.vertex = source.cost, source.weight, source.vertex
+    target.start, target.stop = source.start, source.stop
+    target.low, target.high = source.low, source.high
+    target.anchor, target.gain = source.anchor, source.gain
+    target.parent, target.site, target.in_gap = source.parent, source.site, source.in_gap
+
+
+@leaf
 def locate(states: Records, begin: int, end: int, value: float) -> int:
     """Return the first piece that stops after ``value``, or ``end``."""
     count = end - begin
@@ -36,7 +46,7 @@ def locate(states: Records, begin: int, end: int, value: float) -> int:
     return begin + (count > 0 and states[begin].stop <= value)
 
 
-@inline
+@leaf
 def undercuts(states: Records, first: int, end: int, draft: Records, margin: float) -> bool:
     """Tell whether ``draft`` fills a hole, or is below a piece by more than ``margin``.
 
@@ -61,7 +71,7 @@ def undercuts(states: Records, first: int, end: int, draft: Records, margin: flo
     return True
 
 
-@subroutine
+@leaf
 def _crossings(draft: Records, piece: Records, margin: float) -> tuple[float, float, bool]:
     """Return an interval, and whether ``draft`` undercuts ``piece`` inside it or outside it."""
     square = draft.weight - piece.weight
@@ -75,29 +85,29 @@ def _crossings(draft: Records, piece: Records, margin: float) -> tuple[float, fl
     return (one, other, square >= 0.0) if one < other else (other, one, square >= 0.0)
 
 
-@subroutine
+@leaf
 def _append(states: Records, base: int, top: int, owner: Records, start: float, stop: float) -> int:
     """Add a piece to the run ``base:top``, and return its new top."""
     if not start < stop:
         return top
     if top == base or states[top - 1].parent != owner.parent or states[top - 1].stop != start:
-        states[top] = owner
+        _copy(owner, states[top])
         states[top].start = start
         top += 1
     states[top - 1].stop = stop
     return top
 
 
-@subroutine
+@leaf
 def insert(states: Records, first: int, end: int, draft: Records, margin: float) -> int:
     """Lower the envelope to ``draft`` where that gains more than ``margin``; return its new end.
 
-    The new pieces are built after ``end``, and number at most 3 (end - first) + 1.
+    It needs room for 10 (end - first) + 2 more pieces.
     """
-    top, reached = end, draft.start
-    for index in range(first, end):
-        piece = states[index]
-        top = _append(states, end, top, draft, reached, min(piece.start, draft.stop))
+    top, reached, past = end, draft.start, first
+    while past < end and states[past].start < draft.stop:
+        piece, past = states[past], past + 1
+        top = _append(states, end, top, draft, reached, piece.start)
         start, stop = max(piece.start, draft.start), min(piece.stop, draft.stop)
         reached, kept = max(reached, piece.stop), piece.start
         if start < stop:
@@ -112,6 +122,19 @@ def insert(states: Records, first: int, end: int, draft: Records, margin: float)
                     kept = won_to
         top = _append(states, end, top, piece, kept, piece.stop)
     top = _append(states, end, top, draft, reached, draft.stop)
+    return _splice(states, first, past, end, top)
+
+
+@leaf
+def _splice(states: Records, first: int, past: int, end: int, top: int) -> int:
+    """Put the pieces ``end:top`` in the place of ``first:past``, and return the new end."""
+    shift = (top - end) - (past - first)
+    if shift > 0:
+        for index in range(top - 1, past - 1, -1):
+            _copy(states[index], states[index + shift])
     for index in range(top - end):
-        states[first + index] = states[end + index]
-    return first + top - end
+        _copy(states[end + max(shift, 0) + index], states[first + index])
+    if shift < 0:
+        for index in range(past, end):
+            _copy(states[index], states[index + shift])
+    return end + shift

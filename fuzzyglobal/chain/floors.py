@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.chain.lines import FLAT, Line, Records, join, line_of
-from fuzzyglobal.jit import inline, kernel, subroutine
+from fuzzyglobal.jit import kernel, leaf
 
 MAX_ENTRIES = 2**24  # a larger table keeps only some of its rows
 SLICE = 0.01  # seconds between two pauses
@@ -28,7 +28,7 @@ class Floors(NamedTuple):
 
 def floor_seconds(count: int, segments: int, block: int) -> float:
     """Estimate how long ``disjoint_floors`` takes."""
-    return count * (count / block + block) / 2 * (segments + 8) * 4e-10
+    return count * (count / block + block) / 2 * (segments + 8) * 2.5e-10
 
 
 def disjoint_floors(
@@ -53,13 +53,13 @@ def disjoint_floors(
     return Floors(table, thinning, float(total if flat_ends else table[0, segments]))
 
 
-@inline
+@leaf
 def _clear(lines: Floats, slot: int) -> None:
     for field in range(len(lines)):
         lines[field, slot] = 0.0
 
 
-@subroutine
+@leaf
 def _prepend(single: Line, lines: Floats, used: int) -> None:
     """Join a row to the left of each line. A row of ``lines`` per field lets the loop vectorise."""
     weight, before, mean = lines[0], lines[1], lines[3]
@@ -69,7 +69,7 @@ def _prepend(single: Line, lines: Floats, used: int) -> None:
         weight[at], before[at], _, mean[at], spread[at], slope[at], cost[at] = join(single, line)
 
 
-@inline
+@leaf
 def _least_sum(costs: Floats, tails: Floats, begin: int, end: int) -> float:
     """Positive floats are ordered as their bits are, and only an integer minimum vectorises."""
     least = np.float64(NEVER).view(np.int64)
@@ -99,7 +99,7 @@ def _fill(
     """
     count, segments, costs = len(rows) - 1, len(tails) - 1, lines[-1]
     for row in range(top - 1, bottom - 1, -1):
-        blocks, loose = divmod(count - 1 - row, block)
+        blocks, loose = (count - 1 - row) // block, (count - 1 - row) % block
         used = 1 + blocks + loose
         _prepend(line_of(rows[row]), lines, used)
         _clear(lines, used)

@@ -2,12 +2,12 @@
 
 A sweep's work grows steeply with its threshold's height over the floor. Small steps repeat work,
 and a large one may overshoot the optimum at a far greater cost. So each step aims to multiply the
-work by about four.
+work by about six.
 """
 
 import math
 
-GROWTH = 4.0
+GROWTH = 6.0
 STARTING_STEPS = 300  # take as long as starting a sweep
 
 

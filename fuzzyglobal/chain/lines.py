@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzyglobal.jit import inline
+from fuzzyglobal.jit import leaf
 
 Records = Any  # an array of records, or one of them
 
@@ -40,7 +40,7 @@ LINE = record_type(" ".join(Line._fields))
 ROW = record_type("step value weight")  # the step leads from the previous abscissa to this one
 
 
-@inline
+@leaf
 def join(left: Line, right: Line) -> Line:
     """Return the best line through two adjacent runs, of which one may be empty.
 
@@ -68,17 +68,17 @@ def join(left: Line, right: Line) -> Line:
     )
 
 
-@inline
+@leaf
 def line_of(row: Records) -> Line:
     """Return the run of one row, which begins at the abscissa before it."""
     return Line(row.weight, row.step, 0.0, row.value, 0.0, 0.0, 0.0)
 
 
-@inline
+@leaf
 def load(slot: Records) -> Line:
     return Line(slot.weight, slot.before, slot.after, slot.mean, slot.spread, slot.slope, slot.cost)
 
 
-@inline
+@leaf
 def store(slot: Records, line: Line) -> None:
     slot.weight, slot.before, slot.after, slot.mean, slot.spread, slot.slope, slot.cost = line

@@ -23,7 +23,7 @@ from fuzzyglobal.chain.lines import (
     record_type,
     store,
 )
-from fuzzyglobal.jit import inline, kernel, subroutine
+from fuzzyglobal.jit import kernel, leaf
 
 RAY = record_type("low high step " + " ".join(Line._fields), "site following closing")
 
@@ -39,7 +39,7 @@ def block_lines(rows: Records) -> Records:
     return blocks
 
 
-@inline
+@leaf
 def _block(rows: Records, blocks: Records, row: int, size: int) -> Line:
     return line_of(rows[row + 1]) if size == 1 else load(blocks[row + (size >> 1)])
 
@@ -54,7 +54,7 @@ def _join_blocks(rows: Records, blocks: Records) -> None:
         half *= 2
 
 
-@subroutine
+@leaf
 def open_site(
     rows: Records, blocks: Records, stops: Records, site: int, ceiling: float, begin: int, last: int
 ) -> None:
@@ -76,7 +76,7 @@ def open_site(
             size *= 2
 
 
-@inline
+@leaf
 def _least_cost(line: Line, ray: Records) -> float:
     """Return the cost of the best line that starts as ``ray`` must."""
     anchor = line.mean - line.slope * line.before
@@ -84,12 +84,12 @@ def _least_cost(line: Line, ray: Records) -> float:
     if (high_miss > 0.0) != (low_miss > 0.0):
         return line.cost
     far = line.before + ray.step
-    to_high = high_miss * high_miss / (line.spread + line.weight * line.before**2 + TINY)
+    to_high = high_miss * high_miss / (line.spread + line.weight * line.before * line.before + TINY)
     to_low = low_miss * low_miss / (line.spread + line.weight * far * far + TINY)
     return line.cost + line.weight * line.spread * (to_high if to_high < to_low else to_low)
 
 
-@subroutine
+@leaf
 def travel(
     rows: Records, blocks: Records, stops: Records, rays: Records, index: int, last: int
 ) -> int:
@@ -111,7 +111,7 @@ def travel(
             return joins
 
 
-@subroutine
+@leaf
 def step_all(row: Records, rays: Records, stop: Records, following: Records) -> None:
     """Move the rays of one stop to the next, untested and in their order, which is faster."""
     single, index = line_of(row), stop.ray
@@ -123,7 +123,7 @@ def step_all(row: Records, rays: Records, stop: Records, following: Records) -> 
             ray.following, following.ray, stop.ray = following.ray, stop.ray, -1
 
 
-@inline
+@leaf
 def launch(ray: Records, state: Records, spread: float, tie: float) -> None:
     """Start a ray at a state, whose interval is widened to hold each fit within a tie of it."""
     store(ray, Line(state.weight, 0.0, 0.0, state.vertex, spread, 0.0, state.cost))

@@ -10,14 +10,14 @@ from fuzzyglobal.chain.fits import Data, Fit, read_path
 from fuzzyglobal.chain.floors import Floors, disjoint_floors, floor_seconds
 from fuzzyglobal.chain.ladder import Ladder
 from fuzzyglobal.chain.lines import Records
-from fuzzyglobal.chain.sweep import Report, Sites, Sweeper
+from fuzzyglobal.chain.sweep import STEP_SECONDS, Report, Sites, Sweeper
 
 Steps = Generator[
     float, None, None
 ]  # each pause tells roughly how many seconds of work preceded it
 
 SMALL = 1_000_000  # rows² × segments, up to which the proof is also the fastest way to a fit
-FIRST_FLOOR_SECONDS = 0.005
+FIRST_FLOOR_SECONDS = 0.03
 LARGE = 10_000  # rows, from which even a sweep over a few sites is worth a pause
 FIRST_GRID, RADIUS, SHRINK = 16, 3, 4
 BREAK_GAIN = 3.0  # what a break gains over a bend in pure noise, in variances of a row
@@ -130,11 +130,11 @@ class Strategy:
         count, segments, block = self.count, self.segments, math.isqrt(self.count)
         while block > 1 and floor_seconds(count, segments, block // 2) < FIRST_FLOOR_SECONDS:
             block //= 2
-        ladder = yield from self._raise_floors(block)
+        ladder, spent = (yield from self._raise_floors(block)), 0.0
         while not self.solved and self.reached > self.negligible:
-            top, finer = self.reached * (1 + CLOSE) + ZERO, block // 4 if block >= 12 else 1
+            top, finer = self.reached * (1 + CLOSE) + ZERO, block // 8 if block >= 32 else 1
             threshold = ladder.threshold(top)
-            seconds = floor_seconds(count, segments, finer) / 2 if block > 1 else math.inf
+            seconds = floor_seconds(count, segments, finer) / 3 - spent if block > 1 else math.inf
             report = yield from self._sweep(self.sites, threshold, seconds)
             self.bound = max(self.bound, min(report.bound, self.reached) * (1 - CLOSE / 100))
             if report.path is not None or (threshold == top and report.bound > -math.inf):
@@ -146,9 +146,10 @@ class Strategy:
                 yield from self._find_fit()
             if report.bound > -math.inf:
                 ladder.climb(report.effort)
+                spent += report.effort * STEP_SECONDS
             elif block > 1:
                 block = finer
-                ladder = yield from self._raise_floors(block)
+                ladder, spent = (yield from self._raise_floors(block)), 0.0
             else:
                 return  # out of memory
 

@@ -12,19 +12,21 @@ from fuzzyglobal.chain.floors import Floors
 from fuzzyglobal.chain.lines import FLAT, Records, record_type
 from fuzzyglobal.chain.rays import RAY, STOP, block_lines, launch, open_site, step_all, travel
 from fuzzyglobal.chain.transitions import outdone, visit
-from fuzzyglobal.jit import inline, kernel, subroutine
+from fuzzyglobal.jit import kernel, leaf
 
 MAX_STATES = 2**22  # 400 MB
-SLICE, SLICE_SECONDS = 200_000, 0.01  # steps between two pauses, and about how long they take
+SLICE = 200_000  # steps between two pauses
+STEP_SECONDS = 5e-8
 CHECK_EVERY = 8  # sites; between them the rays that are awake stay so
 DONE, PAUSED, FULL = range(3)
 
 # The states of the previous level are first:end, and ray i belongs to state first + i. Those
-# before `waiting` have been launched. The envelope of the previous site is seeds_begin:seeds_end.
+# before `waiting` have been launched, and rivals:waiting are their envelope at this site. The
+# envelope of this level at the previous site is seeds_begin:seeds_end.
 CURSOR = record_type(
     "threshold tie",
-    "levels flat_ends gaps stride thinning level site first waiting end count "
-    "seeds_begin seeds_end effort",
+    "levels flat_ends gaps stride thinning "
+    "level flat last site first rivals waiting end count seeds_begin seeds_end effort",
 )
 
 
@@ -57,14 +59,15 @@ class Sweeper:
     def sweep(
         self, sites: Sites, floors: Floors, threshold: float, seconds: float = math.inf
     ) -> Generator[float, None, Report]:
-        """Look for the best fit under ``threshold``. There is no bound if time or memory runs out."""
+        """Look for the best fit under ``threshold``. Out of time or memory, it bounds nothing."""
         levels, tie = len(sites.first), 4e-15 * threshold + 1e-15 * math.sqrt(threshold) + 1e-30
         plan = (threshold, tie, levels, self.flat_ends, sites.gaps, sites.stride, floors.thinning)
-        cursors, path = np.array([plan + (0,) * 9], CURSOR), np.empty(levels + 1, np.int64)
+        cursors = np.array([plan + (0,) * (len(CURSOR) - len(plan))], CURSOR)
+        path = np.empty(levels + 1, np.int64)
         fixed = (cursors, self.rows, self.blocks, self.stops, *sites[:2], floors.table, path)
         while (status := _advance(*fixed, self.states, self.rays)) != DONE:
-            if status == PAUSED and (seconds := seconds - SLICE_SECONDS) > 0:
-                yield SLICE_SECONDS
+            if status == PAUSED and (seconds := seconds - SLICE * STEP_SECONDS) > 0:
+                yield SLICE * STEP_SECONDS
             elif status == FULL and len(self.states) < MAX_STATES:
                 self.states = _enlarged(self.states, cursors[0].count)
                 self.rays = _enlarged(self.rays, cursors[0].waiting - cursors[0].first)
@@ -85,7 +88,7 @@ def _enlarged(records: Records, used: int) -> Records:
     return larger
 
 
-@subroutine
+@leaf
 def _begin(cursor: Records, row: Records, state: Records) -> None:
     """Make the state of level 0: the first row, with any value."""
     state.cost, state.weight, state.vertex = 0.0, row.weight, row.value
@@ -96,7 +99,7 @@ def _begin(cursor: Records, row: Records, state: Records) -> None:
     cursor.count = 1
 
 
-@subroutine
+@leaf
 def _trace(cursor: Records, states: Records, path: Ints) -> None:
     """Write the states of the best closed fit of the last level into ``path``, or -1."""
     best = -1
@@ -109,13 +112,13 @@ def _trace(cursor: Records, states: Records, path: Ints) -> None:
         best = states[best].parent
 
 
-@subroutine
+@leaf
 def _ceiling(cursor: Records, floors: Floats, site: int, level: int) -> float:
     """Return the cost that a fit must stay under if its segment ``level`` ends at ``site``."""
     return cursor.threshold - floors[site // cursor.thinning + 1, cursor.levels - level]
 
 
-@subroutine
+@leaf
 def _next_level(
     cursor: Records,
     rows: Records,
@@ -127,8 +130,9 @@ def _next_level(
     last: int,
 ) -> None:
     """Make the newest states the sources, and open the sites that the cheapest could reach."""
-    cursor.first = cursor.waiting = cursor.end
-    cursor.end, cursor.level = cursor.count, cursor.level + 1
+    cursor.first = cursor.rivals = cursor.waiting = cursor.end
+    cursor.end, cursor.level, cursor.last = cursor.count, cursor.level + 1, last
+    cursor.flat = cursor.flat_ends and (cursor.level == 1 or cursor.level == cursor.levels)
     cursor.site = begin = states[cursor.first].site
     cursor.seeds_begin = cursor.seeds_end = 0
     cheapest = math.inf
@@ -142,8 +146,30 @@ def _next_level(
             open_site(rows, blocks, stops, site, ceiling, begin, last)
 
 
-@inline
-def _sweep_site(
+@leaf
+def _launch_sources(
+    cursor: Records,
+    rows: Records,
+    blocks: Records,
+    stops: Records,
+    states: Records,
+    rays: Records,
+) -> None:
+    """Start a ray from each state at the cursor's site, and note where their envelope begins."""
+    stop = stops[cursor.site]
+    while cursor.waiting < cursor.end and states[cursor.waiting].site == cursor.site:
+        state, index = states[cursor.waiting], cursor.waiting - cursor.first
+        launch(rays[index], state, FLAT if cursor.flat else 0.0, cursor.tie)
+        if cursor.flat and state.cost < stop.ceiling:  # a flat segment may have no length
+            rays[index].following, stop.ray = stop.ray, index
+        else:
+            cursor.effort += travel(rows, blocks, stops, rays, index, cursor.last)
+        cursor.rivals += state.in_gap
+        cursor.waiting += 1
+
+
+@leaf
+def _move_on(
     cursor: Records,
     rows: Records,
     blocks: Records,
@@ -151,35 +177,21 @@ def _sweep_site(
     states: Records,
     rays: Records,
     floors: Floats,
-    last: int,
-) -> bool:
-    """Launch the site's sources, visit it, and send its rays on, unless room runs out."""
-    site, level = cursor.site, cursor.level
-    stop, begin, end = stops[site], cursor.waiting, cursor.waiting
-    flat = cursor.flat_ends and (level == 1 or level == cursor.levels)
-    while end < cursor.end and states[end].site == site:
-        index = end - cursor.first
-        launch(rays[index], states[end], FLAT if flat else 0.0, cursor.tie)
-        if flat and rays[index].cost < stop.ceiling:  # a flat segment may have no length
-            rays[index].following, stop.ray = stop.ray, index
-        else:
-            cursor.effort += travel(rows, blocks, stops, rays, index, last)
-        begin, end = begin + states[end].in_gap, end + 1
-    cursor.waiting = end
-    if stop.ray >= 0 and not visit(cursor, rows, states, rays, stop):
-        return False
+) -> None:
+    """Send on the site's rays that are not outdone, and move to the next site that has work."""
+    site, last, waiting = cursor.site, cursor.last, cursor.waiting
+    stop, ceiling = stops[site], _ceiling(cursor, floors, site, cursor.level - 1)
     if site % CHECK_EVERY and site < last and stops[site + 1].ceiling > 0.0:
         step_all(rows[site + 1], rays, stop, stops[site + 1])
-    ceiling = _ceiling(cursor, floors, site, level - 1)
     while stop.ray >= 0:
         index, stop.ray = stop.ray, rays[stop.ray].following
-        if flat or not outdone(states, begin, end, rays[index], ceiling, cursor.tie):
+        ray = rays[index]
+        if cursor.flat or not outdone(states, cursor.rivals, waiting, ray, ceiling, cursor.tie):
             cursor.effort += travel(rows, blocks, stops, rays, index, last)
-    limit, site = min(states[end].site if end < cursor.end else last + 1, last + 1), site + 1
-    while site < limit and stops[site].ray < 0:
+    upcoming, site = states[waiting].site if waiting < cursor.end else -1, site + 1
+    while site <= last and site != upcoming and stops[site].ray < 0:
         site += 1
-    cursor.site = site
-    return True
+    cursor.site, cursor.rivals = site, waiting
 
 
 @kernel
@@ -206,12 +218,15 @@ def _advance(
         _begin(cursor, rows[0], states[0])
     while cursor.effort < pause:
         level = cursor.level
-        if level > 0 and cursor.site <= last[level - 1]:
-            if not _sweep_site(cursor, rows, blocks, stops, states, rays, floors, last[level - 1]):
+        if level > 0 and cursor.site <= cursor.last:
+            _launch_sources(cursor, rows, blocks, stops, states, rays)
+            stop = stops[cursor.site]
+            if stop.ray >= 0 and not visit(cursor, rows, states, rays, stop):
                 return FULL
+            _move_on(cursor, rows, blocks, stops, states, rays, floors)
         elif level < cursor.levels and cursor.count > cursor.end:
             _next_level(cursor, rows, blocks, stops, states, floors, first[level], last[level])
-            pause -= max(last[level] - cursor.site, 0) // min(cursor.stride, 16)
+            pause -= max(cursor.last - cursor.site, 0) // min(cursor.stride, 16)
         else:
             _trace(cursor, states, path)
             return DONE

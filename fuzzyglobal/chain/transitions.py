@@ -4,13 +4,13 @@ import math
 
 from fuzzyglobal.chain.envelope import height, insert, locate, undercuts
 from fuzzyglobal.chain.lines import Records
-from fuzzyglobal.jit import inline, subroutine
+from fuzzyglobal.jit import leaf
 
 SLACK = 1e-12  # widens the values for which a fit exists, so that rounding opens no hole
 NO_GAIN = -1e-100
 
 
-@inline
+@leaf
 def _propose(draft: Records, ray: Records, ceiling: float) -> bool:
     """Write the fits that end a ray here; tell whether any is under the ceiling.
 
@@ -41,7 +41,7 @@ def _propose(draft: Records, ray: Records, ceiling: float) -> bool:
     return True
 
 
-@subroutine
+@leaf
 def outdone(
     states: Records, begin: int, end: int, ray: Records, ceiling: float, tie: float
 ) -> bool:
@@ -67,7 +67,7 @@ def outdone(
     return not undercuts(states, locate(states, begin, end, draft.start), end, draft, -4.0 * tie)
 
 
-@inline
+@leaf
 def _beaten_in_gap(piece: Records, ray: Records, closed: Records, step: float, tie: float) -> bool:
     """Tell whether the fits of ``piece`` reach each point of ``closed`` in the gap more cheaply.
 
@@ -80,7 +80,7 @@ def _beaten_in_gap(piece: Records, ray: Records, closed: Records, step: float, t
     return exists and worst < closed.cost - tie
 
 
-@subroutine
+@leaf
 def _close_gaps(
     cursor: Records, row: Records, states: Records, rays: Records, index: int, end: int
 ) -> int:
@@ -110,7 +110,7 @@ def _close_gaps(
     return top
 
 
-@subroutine
+@leaf
 def visit(cursor: Records, rows: Records, states: Records, rays: Records, stop: Records) -> bool:
     """Add the states on the cursor's abscissa and in the next gap, unless room runs out.
 
@@ -131,9 +131,12 @@ def visit(cursor: Records, rows: Records, states: Records, rays: Records, stop: 
         closing = index if (turn >= 0) & (draft.low <= draft.vertex <= draft.high) else closing
         first = locate(states, begin, end, draft.start)
         if undercuts(states, first, end, draft, tie):
-            if end + 3 * (end - begin) + 4 > len(states):
+            if end + 10 * (end - begin) + 4 > len(states):
                 return False
-            draft.parent = index + cursor.first
+            draft.parent, cursor.effort = (
+                index + cursor.first,
+                cursor.effort + (end - first >> 3) + 2,
+            )
             end = insert(states, first, end, draft, tie)
     if end + turn + 4 > len(states):
         return False

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+from tests.chain.brute import brute_force
+from tests.chain.cases import run, standardised
+
+
+def solved(x, y, knots, free_ends=False):
+    x, weights = np.array(x, float), np.full(len(x), 1 / len(x))
+    y = standardised(np.array(y, float), weights)
+    finding = run(x, y, weights, knots, free_ends)
+    return finding, *np.split(finding.incumbent.point, 2), y
+
+
+@pytest.mark.parametrize("free_ends", [False, True])
+@pytest.mark.parametrize("knots", [4, 5, 40])
+def test_enough_knots_interpolate(knots, free_ends):
+    x = [0, 1, 1.5, 9]
+    finding, centers, values, y = solved(x, [3, 1, 4, 1], knots, free_ends)
+    assert (finding.status, finding.incumbent.objective) == ("optimal", 0)
+    assert (np.diff(centers) > 0).all()
+    assert values == pytest.approx(np.interp(centers, x, y))
+
+
+def test_constant_target():
+    finding, centers, values, _ = solved(np.arange(50), np.ones(50), 5)
+    assert finding.status == "optimal"
+    assert (np.diff(centers) > 0).all() and not values.any()
+
+
+@pytest.mark.parametrize("count", [30, 5000])
+@pytest.mark.parametrize("knots", [3, 4, 9])
+def test_spare_knots_of_an_exact_fit_are_distinct_and_near_the_data(count, knots):
+    x = np.linspace(0, 1, count)
+    finding, centers, values, y = solved(x, abs(x - 0.3217), knots)
+    assert finding.status == "optimal" and finding.incumbent.objective < 1e-14
+    assert (np.diff(centers) > 0).all()
+    assert y.min() - 0.2 < values.min() and values.max() < y.max() + 0.2
+
+
+def test_a_tie_is_broken_against_a_spike():
+    """Two steep lines cross high in the gap, but the spare knot can cut that corner."""
+    _, _, values, y = solved([0, 0.01, 0.02, 1, 1.01, 1.02], [0, 1, 2, 2, 1, 0], 4)
+    assert values.max() == pytest.approx(y.max())
+
+
+def test_a_spike_is_kept_where_it_is_the_only_optimum():
+    finding, _, values, y = solved([0, 0.01, 0.02, 1, 1.01, 1.02], [0, 1, 2, 2, 1, 0], 3)
+    assert finding.incumbent.objective < 1e-14 and values.max() > 10 * y.max()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_abscissae_one_float_apart_keep_a_true_bound(seed):
+    """The optimum may need a center between two floats, so it need not be attained."""
+    generator = np.random.default_rng(seed)
+    x = np.arange(4.0) + seed % 2
+    x = np.sort(np.concatenate([x, np.nextafter(x, 9)]))
+    finding, _, _, y = solved(x, generator.normal(size=8), 4)
+    optimum = brute_force(x, y, np.full(8, 1 / 8), 4, False)
+    assert finding.lower_bound == pytest.approx(optimum, rel=1e-8)
+    assert finding.lower_bound <= optimum * (1 + 1e-12) <= finding.incumbent.objective * (1 + 2e-12)
+
+
+def test_clusters_too_tight_to_resolve_claim_no_proof():
+    x = [0, 1e-300, 9e-300, 1, 2, 3]
+    finding, _, _, y = solved(x, [0, 1, 9, 9, 9, 8], 3)
+    assert finding.status == "feasible"
+    assert finding.lower_bound <= brute_force(x, y, np.full(6, 1 / 6), 3, False)
