@@ -90,11 +90,6 @@ def interval_product(a: float, b: float, c: float, d: float) -> tuple[float, flo
     return min(corners), max(corners)
 
 
-def magnitudes(quantity: Quantity) -> tuple[float, float]:
-    """Return the least and the greatest absolute value."""
-    return max(quantity.low, -quantity.high, 0.0), max(-quantity.low, quantity.high)
-
-
 def _accumulate(terms: dict[Monomial, float], monomial: Monomial, coefficient: float) -> None:
     summed = terms.get(monomial, 0.0) + coefficient
     if abs(summed) > CANCELLED * abs(coefficient):

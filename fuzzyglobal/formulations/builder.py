@@ -12,6 +12,7 @@ from fuzzyglobal.formulations.algebra import Monomial, Quantity, interval_produc
 from fuzzyglobal.problem.limits import TOLERANCE
 
 Index = tuple[int, ...] | None  # None numbers the components of one name as they come
+Terms = frozenset[tuple[Monomial, float]]
 
 
 class Builder:
@@ -27,7 +28,7 @@ class Builder:
         self.variables: list[Any] = []
         self.structural: list[int] = []
         self._bounds: list[tuple[float, float]] = []
-        self._named: dict[frozenset[tuple[Monomial, float]], Quantity] = {}
+        self._named: dict[Terms, Quantity] = {}
 
     def variable(
         self, name: str, index: Index, low: float, high: float, domain: Any = pyo.Reals
@@ -125,4 +126,4 @@ class Builder:
         if self.block.component(name) is None:
             self.block.add_component(name, create())
         family = self.block.component(name)
-        return family, len(family) if index is None else index
+        return family, len(family) if index is None else index if index[1:] else index[0]

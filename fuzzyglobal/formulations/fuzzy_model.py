@@ -42,11 +42,17 @@ class FuzzyModel(pyo.ConcreteModel):
         self.scaled = pyo.Block()
         self._inner = inner = SystemModel(self.scaled, problem, formulation)
         self._outputs: dict[tuple[float, ...], Any] = {}
-        scaling = problem.scaling
-        for column, (name, index) in enumerate(parameter_places(problem)):
-            if inner.is_exact or column >= problem.structure.antecedents:
-                origin, unit = float(scaling.origins[column]), float(scaling.units[column])
-                self._in_units(name, index, inner.parameters[column], origin, unit)
+        scaling, places = problem.scaling, list(enumerate(parameter_places(problem)))
+        places = places[0 if inner.is_exact else problem.structure.antecedents :]
+        for name in dict.fromkeys(name for _, (name, _) in places):
+            columns = {index: column for column, (its, index) in places if its == name}
+            variables, rows = pyo.Var(list(columns)), pyo.Constraint(list(columns))
+            self.add_component(name, variables)
+            self.add_component(f"{name}_in_units", rows)
+            for index, column in columns.items():
+                origin, unit = scaling.origins[column], scaling.units[column]
+                rows[index] = self._same(variables[index], inner.parameters[column], origin, unit)
+        self.output, self.output_in_units = pyo.VarList(), pyo.ConstraintList()
         self.mean_squared_error = mean_squared_error(
             inner.builder, problem, inner.residuals, scaling.error_unit
         )
@@ -69,8 +75,8 @@ class FuzzyModel(pyo.ConcreteModel):
         key = tuple(scaling.scale_inputs(values).tolist())
         if key not in self._outputs:
             origin, unit = scaling.target_origin, scaling.target_unit
-            index = (len(self._outputs),)
-            self._outputs[key] = self._in_units("output", index, inner.output_at(key), origin, unit)
+            self._outputs[key] = output = self.output.add()
+            self.output_in_units.add(self._same(output, inner.output_at(key), origin, unit))
         return self._outputs[key]
 
     def system(self) -> FuzzySystem:
@@ -83,16 +89,8 @@ class FuzzyModel(pyo.ConcreteModel):
             raise ModelError("No system of the design was found near the model's degrees.")
         return problem.system(solution.point)
 
-    def _in_units(
-        self, name: str, index: tuple[int, ...], scaled: Quantity, origin: float, unit: float
-    ) -> Any:
-        if self.component(name) is None:
-            self.add_component(name, pyo.Var(pyo.Any, dense=False))
-            self.add_component(f"{name}_in_units", pyo.Constraint(pyo.Any))
-        variable = self.component(name)[index]
-        same = (variable - origin) / unit == self._inner.builder.expression(scaled)
-        self.component(f"{name}_in_units")[index] = same
-        return variable
+    def _same(self, variable: Any, scaled: Quantity, origin: float, unit: float) -> Any:
+        return (variable - float(origin)) / float(unit) == self._inner.builder.expression(scaled)
 
 
 def _values(builder: Builder, residuals: list[Quantity]) -> Floats:

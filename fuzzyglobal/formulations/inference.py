@@ -1,91 +1,112 @@
 """The rules of a system at one point, from the degrees of its sets."""
 
-from collections.abc import Sequence
-from functools import reduce
-from math import log, prod
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-import pyomo.environ as pyo
-
+from fuzzyglobal.formulations import shares
 from fuzzyglobal.formulations.algebra import ONE, ZERO, Quantity, total
 from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.shapes.axis import Axis
 from fuzzyglobal.formulations.switches import Names, linear_minimum, switched
 from fuzzyglobal.problem.problem import Problem
 
+Point = Sequence[float]
 _LEAST = Names("least", "first_is_least", "second_is_least")
-_WIDEST_RATIO = log(1e6)  # of two strengths in one row, beyond which solvers lose the smaller
-
-
-class Firing(NamedTuple):
-    """The weighted mean of the rules' values is ``weighted / total``."""
-
-    weighted: Quantity
-    total: Quantity
-    is_absolute: bool  # False if all strengths were divided by a common factor
 
 
 class Rules:
-    def __init__(self, problem: Problem, builder: Builder, axes: Sequence[Axis]) -> None:
-        self.builder, self.axes = builder, axes
-        self.tested: list[list[int]] = problem.rules[:, :-1].tolist()
-        self.minimum = problem.structure.minimum
-        self.switched, self.logarithmic = axes[0].switched, axes[0].logarithmic
+    """The methods take a point, and a value for each rule.
 
-    def fire(self, point: Sequence[float], values: Sequence[Quantity], absolute: bool) -> Firing:
-        """Weigh a value of each rule. Unless ``absolute``, only the strengths' ratios matter."""
-        if not (self.minimum or self.logarithmic or self.switched):
-            rules = range(len(values))
-            weighted = self._contract(point, values, rules, 0)
-            return Firing(weighted, self._contract(point, [ONE] * len(values), rules, 0), True)
-        degrees = [axis.degrees(x) for axis, x in zip(self.axes, point, strict=True)]
-        strengths = [
-            self._strength([of_axis[k] for of_axis, k in zip(degrees, sets, strict=True)])
-            for sets in self.tested
-        ]
+    Attributes:
+        output_floor: The summed strength that a point needs, to have an output.
+    """
+
+    def __init__(self, problem: Problem, builder: Builder, axes: Sequence[Axis]) -> None:
+        self.problem, self.builder, self.axes = problem, builder, axes
+        self.tested: list[list[int]] = problem.rules[:, :-1].tolist()
+        self.minimum, self.logarithmic = problem.structure.minimum, axes[0].logarithmic
+        self.output_floor = problem.min_firing if problem.shape.finite_support else 0.0
+        self._shares: dict[tuple[float, ...], list[Quantity]] = {}
+        self._powers: dict[tuple[float, ...], list[Quantity]] = {}
+        self._strengths: dict[tuple[tuple[float, int], ...], Quantity] = {}
+
+    def mean(self, point: Point, values: Sequence[Quantity]) -> Quantity:
+        """Return the mean of the values, weighted by the strengths of their rules."""
+        if self.problem.complete and not self.minimum:
+            return self._contract(point, values, lambda axis: axis.mean, range(len(values)))
+        if (key := tuple(point)) not in self._shares:
+            strengths = self._all_strengths(point)
+            floor = max(self.output_floor, self.sure_firing(point))
+            self._shares[key] = (
+                shares.softmax(self.builder, strengths)
+                if self.logarithmic
+                else shares.normalised(self.builder, strengths, floor)
+            )
+        return shares.mean(self.builder, self._shares[key], values)
+
+    def weighted_sum(self, point: Point, values: Sequence[Quantity]) -> Quantity:
+        """Return the sum of the values, each times the strength of its rule."""
+        if not (self.minimum or self.logarithmic):
+            return self._contract(point, values, lambda axis: axis.weighted_sum, range(len(values)))
+        strengths = self._all_strengths(point)
         if self.logarithmic:
-            strengths = list(map(self._exp, strengths)) if absolute else self._relative(strengths)
+            if (key := tuple(point)) not in self._powers:
+                self._powers[key] = [shares.exp(self.builder, each) for each in strengths]
+            strengths = self._powers[key]
         pairs = zip(strengths, values, strict=True)
-        if self.switched:
-            weighted = total(strength * value for strength, value in pairs)
-        else:
-            weighted = total(self.builder.product(s, "value", value) for s, value in pairs)
-        return Firing(weighted, total(strengths), absolute or not self.logarithmic)
+        return total(self.builder.product(strength, "value", value) for strength, value in pairs)
+
+    def firing(self, point: Point) -> Quantity:
+        return self.weighted_sum(point, [ONE] * len(self.tested))
+
+    def sure_firing(self, point: Point) -> float:
+        """Return a floor on the summed strength that follows from the sets' overlap."""
+        if not self.problem.complete:
+            return 0.0
+        if self.problem.design.shape == "partition":
+            return 1.0
+        floors = [axis.sure_degree(x) for axis, x in zip(self.axes, point, strict=True)]
+        return min(floors) ** (1 if self.minimum else len(floors))
 
     def _contract(
-        self, point: Sequence[float], values: Sequence[Quantity], rules: Sequence[int], axis: int
+        self,
+        point: Point,
+        values: Sequence[Quantity],
+        blend: Callable[[Axis], Callable[[float, Sequence[Quantity]], Quantity]],
+        rules: Sequence[int],
+        number: int = 0,
     ) -> Quantity:
         """Sum out one input at a time, the last first, so that no term has over two factors."""
-        if axis == len(point):
+        if number == len(point):
             return total(values[rule] for rule in rules)
-        groups: list[list[int]] = [[] for _ in self.axes[axis].sets]
+        axis, x = self.axes[number], point[number]
+        groups: list[list[int]] = [[] for _ in axis.sets]
         for rule in rules:
-            groups[self.tested[rule][axis]].append(rule)
+            groups[self.tested[rule][number]].append(rule)
         inner = [
-            self._contract(point, values, group, axis + 1) if group and degree.high > 0 else ZERO
-            for group, degree in zip(groups, self.axes[axis].degrees(point[axis]), strict=True)
+            self._contract(point, values, blend, group, number + 1)
+            if group and (self.logarithmic or degree.high > 0)
+            else ZERO
+            for group, degree in zip(groups, axis.degrees(x), strict=True)
         ]
-        return self.axes[axis].blend(point[axis], inner)
+        return blend(axis)(x, inner)
 
-    def _strength(self, degrees: list[Quantity]) -> Quantity:
+    def _all_strengths(self, point: Point) -> list[Quantity]:
+        return [self._strength(tuple(zip(point, sets, strict=True))) for sets in self.tested]
+
+    def _strength(self, tests: tuple[tuple[float, int], ...]) -> Quantity:
+        """Return the t-norm of the first inputs' degrees, each given by its value and its set."""
+        if tests not in self._strengths:
+            x, k = tests[-1]
+            degree = self.axes[len(tests) - 1].degrees(x)[k]
+            self._strengths[tests] = (
+                self._tnorm(self._strength(tests[:-1]), degree) if tests[:-1] else degree
+            )
+        return self._strengths[tests]
+
+    def _tnorm(self, a: Quantity, b: Quantity) -> Quantity:
         if self.minimum:
-            least = switched if self.switched else linear_minimum
-            return reduce(lambda a, b: least(self.builder, _LEAST, None, a, b), degrees)
-        return total(degrees) if self.logarithmic else prod(degrees, start=ONE)
-
-    def _relative(self, exponents: list[Quantity]) -> list[Quantity]:
-        """Divide by one rule's strength, or by the sum if no rule is sure to be strong."""
-        surest = max(exponents, key=lambda exponent: exponent.low)
-        excesses = [exponent - surest for exponent in exponents]
-        if max(excess.high for excess in excesses) <= _WIDEST_RATIO:
-            return list(map(self._exp, excesses))
-        most = max(exponent.high for exponent in exponents) + log(len(exponents))
-        log_total = self.builder.variable("log_total", None, surest.low, most)
-        shares = [self._exp((exponent - log_total).within(high=0)) for exponent in exponents]
-        self.builder.equal("shares_sum_to_one", None, total(shares) - 1)
-        shares[-1] = (1 - total(shares[:-1])).within(0, 1)
-        return shares
-
-    def _exp(self, exponent: Quantity) -> Quantity:
-        exponent = self.builder.named("exponent", None, exponent)
-        return self.builder.function("strength", None, pyo.exp, exponent)
+            least = switched if self.axes[0].switched else linear_minimum
+            return least(self.builder, _LEAST, None, a, b)
+        if self.logarithmic:
+            return a + b
+        return self.builder.named("strength", None, self.builder.product(a, "weight", b))

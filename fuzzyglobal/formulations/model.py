@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,13 @@ from fuzzyglobal.formulations.algebra import Quantity, total
 from fuzzyglobal.formulations.bends import limit_bends_at_centers
 from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.decoding import Decoder
-from fuzzyglobal.formulations.inference import Firing, Rules
+from fuzzyglobal.formulations.inference import Rules
 from fuzzyglobal.formulations.residuals import residual
 from fuzzyglobal.formulations.shapes import AXES
 from fuzzyglobal.formulations.shapes.axis import Axis
 from fuzzyglobal.problem.problem import Problem
+
+Blend = Callable[[Sequence[float], Sequence[Quantity]], Quantity]
 
 
 class SystemModel:
@@ -79,50 +82,40 @@ class SystemModel:
         kind = AXES[design.shape][formulation]
         return kind(self.builder, design, number, sets, formulation == "switch")
 
-    def _values(self, point: Sequence[float]) -> list[Quantity]:
-        """Return each rule's consequent at a point."""
-        structure, values = self.problem.structure, []
-        for number, anchor in enumerate(structure.anchors.tolist()):
+    def _blend(self, blend: Blend, point: Sequence[float], target: float) -> Quantity:
+        """Blend the rules' consequents at a point, less a target, one coefficient at a time.
+
+        All points then multiply their degrees by the same few variables.
+        """
+        structure, levels, slopes = self.problem.structure, [], []
+        for number in structure.outputs.tolist():
             at = structure.antecedents + number * structure.terms
-            level, *slopes = self.parameters[at : at + structure.terms]
-            values.append(level + total(s * (point[j] - anchor[j]) for j, s in enumerate(slopes)))
-        return [values[number] for number in structure.outputs]
+            level, *own = self.parameters[at : at + structure.terms]
+            to_middle = (0.5 - structure.anchors[number]).tolist()
+            levels.append(level + total(map(mul, own, to_middle)) - target)
+            slopes.append(own)
+        along = zip(point, zip(*slopes, strict=True), strict=False)
+        return blend(point, levels) + total((x - 0.5) * blend(point, each) for x, each in along)
 
     def _residual(self, row: int, cap: float) -> Quantity:
-        problem, builder = self.problem, self.builder
-        point = problem.X[row].tolist()
-        misses = [value - float(problem.y[row]) for value in self._values(point)]
-        firing = self.rules.fire(point, misses, absolute=problem.equation)
-        if problem.min_firing:
-            builder.at_least("min_firing", (row,), firing.total - problem.min_firing)
+        problem, rules = self.problem, self.rules
+        point, target = problem.X[row].tolist(), float(problem.y[row])
         if problem.equation:
-            error = residual(builder, problem, row, cap, firing.weighted.low, firing.weighted.high)
-            builder.equal("residual_is", (row,), error - firing.weighted)
+            floor = max(problem.min_firing, rules.sure_firing(point))
+            self.builder.at_least("row_fires", (row,), rules.firing(point) - floor)
+            miss = self._blend(rules.weighted_sum, point, target)
         else:
-            error = residual(builder, problem, row, cap, *_hull(misses))
-            self._divide("residual_is", (row,), error, firing, _sure_firing(problem))
+            miss = self.output_at(point) - target
+        error = residual(self.builder, problem, row, cap, miss.low, miss.high)
+        self.builder.equal("residual_is", (row,), error - miss)
         return error
 
     def output_at(self, point: Sequence[float]) -> Quantity:
-        """Add the scaled output at any point. The rules must fire there as at a data row."""
-        values, design = self._values(point), self.problem.design
-        firing = self.rules.fire(point, values, absolute=False)
-        floor = 0.0
-        if self.problem.shape.finite_support:
-            floor = self.problem.min_firing or design.min_firing
-            self.builder.at_least("fires_at_point", None, firing.total - floor)
-        low, high = _hull(values)
-        output = self.builder.variable("output", None, low, high)
-        self._divide("output_is", None, output, firing, floor)
-        return output
-
-    def _divide(
-        self, name: str, index: tuple[int] | None, mean: Quantity, firing: Firing, floor: float
-    ) -> None:
-        summed = firing.total.within(low=floor if firing.is_absolute else 0.0)
-        summed = self.builder.named("total_strength", index, summed)
-        scale = 1 / summed.high if summed.high > 0 else 1.0
-        self.builder.equal(name, index, (mean * summed - firing.weighted) * max(scale, 1.0))
+        """Return the scaled output at any point, where the rules must then fire."""
+        if self.rules.output_floor > self.rules.sure_firing(point):
+            firing = self.rules.firing(point)
+            self.builder.at_least("min_firing", None, firing - self.rules.output_floor)
+        return self._blend(self.rules.mean, point, 0.0)
 
     def decoder(self) -> Decoder:
         wanted = not self.is_exact or self.problem.design.shape == "partition"
@@ -154,18 +147,3 @@ def _reachable_bounds(problem: Problem) -> tuple[Floats, Floats]:
         for right, left in zip(centers[::-1], centers[-2::-1], strict=False):
             upper[left] = np.clip(upper[right] - least, lower[left], upper[left])
     return lower, upper
-
-
-def _sure_firing(problem: Problem) -> float:
-    """Within the data's range some set of each input reaches ``min_overlap``, and has a rule."""
-    design = problem.design
-    if not (problem.complete and design.ordered):
-        return problem.min_firing
-    if design.shape == "partition":
-        return max(problem.min_firing, 1.0)
-    factors = 1 if problem.structure.minimum else len(design.sets)
-    return max(problem.min_firing, design.min_overlap**factors * (1 - 1e-6))
-
-
-def _hull(values: Sequence[Quantity]) -> tuple[float, float]:
-    return min(value.low for value in values), max(value.high for value in values)

@@ -18,6 +18,7 @@ from fuzzyglobal.formulations.shapes import FORMULATIONS
 from fuzzyglobal.formulations.size import check_size
 from fuzzyglobal.local.refine import Refiner
 from fuzzyglobal.problem.problem import Problem
+from fuzzyglobal.rlt.local import OutOfTime
 from fuzzyglobal.rlt.reader import read_model
 from fuzzyglobal.rlt.relaxation import RltRelaxation
 from fuzzyglobal.search.contract import Budget, Node, Outcome, Relaxation, Solution
@@ -75,10 +76,6 @@ class Plan(NamedTuple):
         return cls(problem, formulation, cap, (low, high), only_bends)
 
 
-class _OutOfTimeError(Exception):
-    """The time limit would pass before the model is ready."""
-
-
 @dataclass(frozen=True)
 class _Polisher:
     """Turns a point of the program into a member of the family."""
@@ -105,7 +102,7 @@ class _ModelRelaxation:
         deadline = clock.now() + budget.seconds_left
         try:
             self.built = engine, polisher = self.built or self._build(deadline)
-        except _OutOfTimeError:
+        except OutOfTime:
             return Outcome([node], nodes=0)
         if not node.state.size:
             root = engine.root()
@@ -122,7 +119,7 @@ class _ModelRelaxation:
     def _build(self, deadline: float) -> tuple[RltRelaxation, _Polisher]:
         def pause() -> None:
             if clock.now() > deadline or interrupted():
-                raise _OutOfTimeError
+                raise OutOfTime
 
         problem, formulation, cap, consequent_range, only_bends = self.plan
         block = pyo.ConcreteModel()
@@ -142,7 +139,9 @@ class _ModelRelaxation:
         if os.environ.get("NOPRI"):
             priorities = {}
         hook = None if formulation == "degrees" else polisher
-        engine = RltRelaxation(reading.program, incumbents=hook, priorities=priorities, cutoff=cap)
+        engine = RltRelaxation(
+            reading.program, incumbents=hook, priorities=priorities, cutoff=cap, deadline=deadline
+        )
         return engine, polisher
 
 

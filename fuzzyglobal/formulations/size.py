@@ -1,10 +1,13 @@
 """How large a problem's model is, and how large the thesis's own would be."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import pyomo.environ as pyo
 
 from fuzzyglobal.errors import ModelError
 from fuzzyglobal.problem.problem import Problem
-from fuzzyglobal.rlt.size import Size, full_size
+from fuzzyglobal.rlt.reader import read_model
+from fuzzyglobal.rlt.size import Size, SizeReport, full_size, size_report
 
 MOST_TERMS = 20_000
 
@@ -15,6 +18,26 @@ class ThesisSize(NamedTuple):
     variables: int
     degree: int
     full: Size
+
+
+class ModelSize(NamedTuple):
+    variables: int
+    integers: int
+    constraints: int
+    rlt: SizeReport
+
+    def __str__(self) -> str:
+        return (
+            f"{self.variables:,} variables ({self.integers:,} integer) and "
+            f"{self.constraints:,} constraints; {self.rlt}"
+        )
+
+
+def model_size(model: Any) -> ModelSize:
+    reading = read_model(model)
+    integers = sum(variable.is_integer() for variable in reading.variables)
+    constraints = sum(1 for _ in model.component_data_objects(pyo.Constraint, active=True))
+    return ModelSize(len(reading.variables), integers, constraints, size_report(reading.program))
 
 
 def thesis_size(problem: Problem, formulation: str) -> ThesisSize:

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from fuzzyglobal.formulations import shares
 from fuzzyglobal.formulations.algebra import Quantity, total
 from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.knots import Knot
 from fuzzyglobal.problem.design import Design
+
+_SLACK = 1e-6  # a member of the family may miss a constraint by rounding
 
 
 class Axis:
@@ -32,6 +35,7 @@ class Axis:
         self.sets, self.switched = sets, switched
         self.table: dict[float, list[Quantity]] = {}
         self.knots: list[Knot] = []
+        self._shares: dict[float, list[Quantity]] = {}
         self.prepare()
 
     def prepare(self) -> None:
@@ -51,7 +55,22 @@ class Axis:
             self.table[x] = self.write_degrees(x, len(self.table))
         return self.table[x]
 
-    def blend(self, x: float, values: Sequence[Quantity]) -> Quantity:
-        """Return the sum of the values, each times the degree of its set, as a quadratic."""
+    def sure_degree(self, x: float) -> float:
+        """Within the data's range, some set reaches ``min_overlap``."""
+        covered = self.design.ordered and 0 <= x <= 1
+        return self.design.min_overlap * (1 - _SLACK) if covered else 0.0
+
+    def weighted_sum(self, x: float, values: Sequence[Quantity]) -> Quantity:
+        """Return the sum of the values, each times the degree of its set."""
         pairs = zip(self.degrees(x), values, strict=True)
-        return total(self.builder.product(degree, "blend", value) for degree, value in pairs)
+        return total(self.builder.product(degree, "value", value) for degree, value in pairs)
+
+    def mean(self, x: float, values: Sequence[Quantity]) -> Quantity:
+        """Return that sum, divided by the sum of the degrees."""
+        if x not in self._shares:
+            self._shares[x] = (
+                shares.softmax(self.builder, self.degrees(x))
+                if self.logarithmic
+                else shares.normalised(self.builder, self.degrees(x), self.sure_degree(x))
+            )
+        return shares.mean(self.builder, self._shares[x], values)

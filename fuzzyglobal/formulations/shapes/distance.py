@@ -2,6 +2,7 @@
 
 from fuzzyglobal.formulations.algebra import Quantity
 from fuzzyglobal.formulations.builder import Builder
+from fuzzyglobal.formulations.shapes.axis import Axis
 
 
 class Distance:
@@ -23,3 +24,25 @@ class Distance:
     def at(self, x: float) -> Quantity:
         exact = self.slope * (x - self.place)
         return (self.slope * (x - self.middle) - self.shift).within(exact.low, exact.high)
+
+
+class Symmetric(Axis):
+    """Sets whose degree is a smooth function of the distance from the center."""
+
+    def degree(self, index: tuple[int, int, int], distance: Quantity) -> Quantity:
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        self.distances = [
+            Distance(self.builder, "flank_", (self.number, k), center, width)
+            for k, (center, width, *_) in enumerate(self.sets)
+        ]
+
+    def write_degrees(self, x: float, point: int) -> list[Quantity]:
+        degrees = []
+        for k, distance in enumerate(self.distances):
+            index = (self.number, k, point)
+            degrees.append(
+                self.degree(index, self.builder.named("distance", index, distance.at(x)))
+            )
+        return degrees

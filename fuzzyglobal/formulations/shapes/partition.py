@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from fuzzyglobal.formulations import shares
 from fuzzyglobal.formulations.algebra import ONE, ZERO, Quantity, total
 from fuzzyglobal.formulations.knots import Knot, passed_in_order, ramp
 from fuzzyglobal.formulations.shapes.axis import Axis
@@ -75,15 +76,17 @@ class Partition(Axis):
             for before, after in zip(self.ramps[left], self.ramps[right], strict=True):
                 self.builder.at_least("ramp_rises", None, after - before)
 
-    def blend(self, x: float, values: Sequence[Quantity]) -> Quantity:
+    def mean(self, x: float, values: Sequence[Quantity]) -> Quantity:
         """Climb from the first value by each ramp's share of the next step."""
-        used = [v for v, degree in zip(values, self.degrees(x), strict=True) if degree.high > 0]
+        degrees = self.degrees(x)
         climbs = (
             self.builder.product(share, "step", after - before)
             for share, (before, after) in zip(self.ramps[x], pairwise(values), strict=True)
         )
-        blend = values[0] + total(climbs)
-        return blend.within(min(v.low for v in used), max(v.high for v in used))
+        return shares.within_hull(values[0] + total(climbs), degrees, values)
+
+    def weighted_sum(self, x: float, values: Sequence[Quantity]) -> Quantity:
+        return self.mean(x, values)
 
 
 class FreePartition(Partition):
@@ -111,6 +114,9 @@ class SwitchedPartition(Partition):
         ]
         self.builder.equal("degrees_sum_to_one", (self.number, point), total(degrees) - 1)
         return degrees
+
+    def mean(self, x: float, values: Sequence[Quantity]) -> Quantity:
+        return shares.mean(self.builder, self.degrees(x), values)
 
     def _sides(self, x: float, index: tuple[int, int, int]) -> tuple[Quantity, Quantity]:
         builder, beyond = self.builder, x - self.centers[index[1]]
