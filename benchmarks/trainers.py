@@ -86,14 +86,14 @@ def _rmse(model, X, y):
     return math.sqrt(np.mean((np.ravel(model.predict(X)) - y) ** 2))
 
 
-def _against_toolbox(regressor, shape, name, sets, train, held_out):
+def _against_toolbox(regressor, shape, bounds, name, sets, train, held_out):
     """Both get standardised inputs, without which the toolbox's steps do not move its sets."""
     mean, deviation = train[0].mean(axis=0), train[0].std(axis=0)
     train, held_out = (((X - mean) / deviation, y) for X, y in (train, held_out))
     peer = regressor(n_mfs=sets, mf_type=shape, random_state=0)
     _, peer_seconds = timed(partial(peer.fit, *train))
     goal = min(_rmse(peer, *train), math.sqrt(min(peer.training_history_["train"])))
-    design = fg.Design(sets=sets, shape=shape, order=1, consequent_bounds=None)
+    design = fg.Design(sets=sets, shape=shape, order=1, consequent_bounds=bounds)
     whole, whole_seconds = timed(partial(fg.train, design, *train))
     reached = np.flatnonzero(np.sqrt(whole.history) <= goal)
     first, seconds = whole, math.inf
@@ -120,10 +120,11 @@ def anfis_toolbox():
         *("Ours on reaching it", "held out", "seconds", "Speed-up"),
         *("Ours after 100 starts", "held out", "seconds"),
     )
-    shapes = ("gaussian", "bell")
-    print_table(
-        header, (_against_toolbox(ANFISRegressor, s, *each) for each in splits for s in shapes)
-    )
+    cases = [(shape, each) for each in splits for shape in ("gaussian", "bell")]
+    for label, bounds in (("Default bounds on the consequents", "auto"), ("No such bounds", None)):
+        print(f"{label}:\n")
+        rows = (_against_toolbox(ANFISRegressor, shape, bounds, *each) for shape, each in cases)
+        print_table(header, rows)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,8 @@ ROUGH, FINE = 1e-5, 1e-12  # relative gains at which the two methods stop
 MOST_STEPS = 300
 FORESIGHT = 30  # a descent gives up if so many more steps like its last would not reach its rival
 FIRST_DAMPING = 1.0  # times the error
+WINDOW = 8  # BFGS steps over which progress is judged
+STIFF_STEPS = 40  # curvature that the firing floor has added is forgotten after so many steps
 ARMIJO, WOLFE, BISECTIONS = 1e-4, 0.7, 30
 
 
@@ -65,47 +68,70 @@ def polish(landscape: Landscape, point: Floats, rival: float = math.inf) -> Iter
     and Overton). It also learns the curvature that large residuals add.
     """
     part = landscape.free
-    model = landscape.model(point, part)
+    model, stiffened = _first_model(landscape, point), 0
     if not (landscape.sets.size and landscape.exact < model.error < math.inf):
         return
-    model = model._replace(curvature=model.curvature + np.diag(0.1 * model.error * part.in_sets))
-    errors, window = [model.error], 8
+    errors = [model.error]
     for _ in range(MOST_STEPS + 10 * landscape.sets.size):
         target = landscape.step(point, part, model, 0.0, landscape.limits_at(point))
         found = None if target is None else _wolfe_search(landscape, point, model, target - point)
         if found is None:
             return
-        moved, error, gradient = found
-        curvature = _updated(model, (moved - point)[part.columns], gradient - model.gradient)
+        moved, error, gradient, stiffening = found
+        step = (moved - point)[part.columns]
+        change = gradient - model.gradient + stiffening * model.curvature.dot(step)
+        curvature = _updated(model, step, change)
         point, model = moved, Model(error, gradient, curvature)
         yield Solution(error, point)
+        stiffened += stiffening > 0 or stiffened > 0
+        if stiffened > STIFF_STEPS:
+            model, stiffened = _first_model(landscape, point), 0
         errors.append(error)
-        gain = errors[-window] - error if len(errors) >= window else math.inf
+        gain = errors[-WINDOW] - error if len(errors) >= WINDOW else math.inf
         if gain < FINE * error or error - FORESIGHT * gain > rival or error <= landscape.exact:
             return
 
 
+def _first_model(landscape: Landscape, point: Floats) -> Model:
+    error, gradient, curvature = landscape.model(point, landscape.free)
+    damping = 0.1 * error if error < math.inf else 0.0
+    return Model(error, gradient, curvature + np.diag(damping * landscape.free.in_sets))
+
+
+class _Landing(NamedTuple):
+    point: Floats
+    error: float
+    gradient: Floats
+    stiffening: float  # curvature along the step that the gradient does not show, as a share
+
+
 def _wolfe_search(
     landscape: Landscape, point: Floats, model: Model, direction: Floats
-) -> tuple[Floats, float, Floats] | None:
-    """Return a point up to the full step with enough descent and, if possible, a flatter slope."""
+) -> _Landing | None:
+    """Return a point up to the full step with enough descent and, if possible, a flatter slope.
+
+    A step that had to be lifted has met the curved firing floor, which is then what cut it short.
+    """
     part = landscape.free
     along = direction[part.columns]
     slope = float(model.gradient.dot(along))
     if not -slope > 1e-15 * model.error:
         return None
-    short, long, share, found = 0.0, 1.0, 1.0, None
+    short, long, share, found, walled = 0.0, 1.0, 1.0, None, False
     for _ in range(BISECTIONS):
         moved = point + share * direction
         error, gradient = landscape.slope(moved, part)
-        if error == math.inf and (lifted := landscape.lift(moved)) is not None:
+        lifted = landscape.lift(moved) if error == math.inf else None
+        if lifted is not None:
             moved, (error, gradient) = lifted, landscape.slope(lifted, part)
         if error < model.error + 2 * ARMIJO * share * slope:
-            found, short = (moved, error, gradient), share
+            if lifted is not None or walled:
+                return _Landing(moved, error, gradient, 1 / share - 1)
+            found, short = _Landing(moved, error, gradient, 0.0), share
             if share == 1 or gradient.dot(along) > WOLFE * slope:
                 break
         else:
-            long = share
+            long, walled = share, lifted is not None or error == math.inf
         share = (short + long) / 2 if short else long / 4
     return found
 

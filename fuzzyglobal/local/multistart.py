@@ -17,7 +17,8 @@ from fuzzyglobal.search.contract import Solution
 SAMPLE_ROWS, ROWS_PER_PARAMETER = 1500, 12  # a chain explores on about so many rows
 PROGRESS = 1e-4  # a smaller relative gain does not count as a new basin
 NEAR = 1.02  # a point within this factor of its rival is worth polishing
-PATIENCE = 2
+PATIENCE = 2  # a chain ends after so many failures for each free parameter of the sets
+FIRST_FIT_WORK = 2e9  # rows times parameters squared
 
 
 class Multistart:
@@ -51,6 +52,10 @@ class Multistart:
             return self.starts > 0
         return self.best is not None and self.best.objective <= self._whole.exact
 
+    @property
+    def _record(self) -> float:
+        return math.inf if self.best is None else self.best.objective
+
     def run(self, starts: int | None = None, seconds: float | None = None) -> Solution | None:
         """Make so many more starts, or as many as fit in ``seconds``, and return the best point."""
         if starts is None and seconds is None:
@@ -58,12 +63,29 @@ class Multistart:
         last = math.inf if starts is None else self.starts + starts
         self._whole.allow(seconds)
         with suppress(OutOfTimeError):
+            if self.best is None:
+                self._fit_even_sets()
             while self.starts < last and not self.finished:
                 self._start()
         return self.best
 
+    def _fit_even_sets(self) -> None:
+        """Get a fair system however short the time, unless even that would take seconds."""
+        sample = self._sample
+        cheap = len(sample.rows.y) * sample.free.size**2 < FIRST_FIT_WORK
+        sample.deadline, deadline = (
+            math.inf if cheap else self._whole.deadline,
+            self._whole.deadline,
+        )
+        try:
+            if (point := self._maker.repair(self._maker.even, sample)) is not None:
+                self._keep(sample.fit_consequents(point).point)
+        finally:
+            sample.deadline = deadline
+
     def _begin_chain(self) -> None:
         self._leader: Solution | None = None  # its error is that on the chain's rows
+        self._bar: float | None = None  # the error on a sample that earns a descent on all rows
         self._failures = 0
         self._sample = self._draw_sample()
 
@@ -96,7 +118,7 @@ class Multistart:
             if found.objective < rival * (1 - PROGRESS):
                 self._failures = 0
                 if self._sample is not self._whole:
-                    self._try_on_all_rows(found.point)
+                    self._try_on_all_rows(found)
 
     def _proposal(self) -> Floats:
         if self._offers:
@@ -112,10 +134,11 @@ class Multistart:
         try:
             for reached in self._steps(point, landscape, rival):  # noqa: B007
                 pass
-        finally:
-            whole = landscape is self._whole
-            if self.best is None or (whole and reached.objective < self.best.objective):
-                self._keep(reached.point)
+        except OutOfTimeError:
+            self._keep(reached.point)
+            raise
+        if landscape is self._whole and reached.objective < self._record:
+            self._keep(reached.point)
         return reached
 
     def _steps(self, point: Floats, landscape: Landscape, rival: float) -> Iterator[Solution]:
@@ -123,14 +146,18 @@ class Multistart:
         for reached in marquardt(landscape, point, rival):
             yield reached
         if reached.objective < NEAR * rival and not abs(reached.objective / rival - 1) < 1e-6:
-            record = math.inf if self.best is None else self.best.objective
-            yield from polish(landscape, reached.point, min(record, rival))
+            yield from polish(landscape, reached.point, min(self._record, rival))
 
-    def _try_on_all_rows(self, point: Floats) -> None:
-        record = math.inf if self.best is None else self.best.objective
-        repaired = self._maker.repair(point)
-        if repaired is not None:
-            self._descend(repaired, self._whole, record)
+    def _try_on_all_rows(self, found: Solution) -> None:
+        """Descend on all rows, unless the best point's own basin does as well on the sample."""
+        if self._bar is None:
+            self._bar = math.inf
+            if self._chains and self.best is not None:
+                self._bar = self._descend(self.best.point, self._sample, math.inf).objective
+        if found.objective < self._bar * (1 - PROGRESS):
+            self._bar = found.objective
+            if (point := self._maker.repair(found.point)) is not None:
+                self._descend(point, self._whole, self._record)
 
     def _keep(self, point: Floats) -> None:
         found = self.problem.solution(point)
