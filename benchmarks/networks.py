@@ -20,7 +20,7 @@ SETS = (
     *("bosch_engine1_bsfc", "bosch_engine1_nox", "bosch_engine2_bsfc", "bosch_engine2_nox"),
     *("airfoil", "concrete"),
 )
-FRESH_SHUFFLES = (101, 102)  # the defaults were chosen on the shuffles 0, 1 and 2
+FRESH_SHUFFLES = (201, 202)  # the defaults were chosen on the shuffles 0, 1, 2, 101 and 102
 NETWORKS = {
     "default": fg.LocalModelNetwork(),
     "paper": fg.LocalModelNetwork(algorithm="paper"),
@@ -56,8 +56,14 @@ def covered(network, X, y):
 def perceptron(weights, inputs):
     """One hidden layer with about this many weights. Its penalty was the best of 0.01 to 1."""
     hidden = max(round((weights - 1) / (inputs + 2)), 1)
-    options = {"activation": "tanh", "solver": "lbfgs", "alpha": 0.1, "max_iter": 1000}
-    model = make_pipeline(StandardScaler(), MLPRegressor([hidden], random_state=0, **options))
+    options = {
+        "activation": "tanh",
+        "solver": "lbfgs",
+        "alpha": 0.1,
+        "max_iter": 1000,
+        "random_state": 0,
+    }
+    model = make_pipeline(StandardScaler(), MLPRegressor(hidden_layer_sizes=[hidden], **options))
     return TransformedTargetRegressor(model, transformer=StandardScaler()), hidden
 
 

@@ -28,8 +28,8 @@ class Method(Protocol):
     def refit(self, fit: Any, kept: Bools, sample: Sample) -> Fit:
         """Fit the models ``kept`` of one of its own networks to ``sample``."""
 
-    def price(self, sample: Sample) -> float:
-        """Return by how much a model must lower the logarithm of the leave-one-out error."""
+    def price(self, model: int, sample: Sample) -> float:
+        """Return by how much the model of this number must lower log(leave-one-out error)."""
 
 
 class Stop(StrEnum):
@@ -82,12 +82,12 @@ def construct(method: Method, sample: Sample, stopping: Stopping) -> Constructio
 
 def _search(method: Method, sample: Sample, stopping: Stopping) -> Construction:
     """Add models until a target is met, or keep the network of the best priced error."""
-    price = method.price(sample)
     history: list[Step] = []
-    lowest, stopped_by = math.inf, Stop.NO_ROOM
+    price, lowest, stopped_by = 0.0, math.inf, Stop.NO_ROOM
     for fit in method.networks(sample):
         history.append(step := Step.of(fit, sample))
-        score = math.log(max(1 - step.r2_pred, _EXACT)) + price * step.models
+        price += method.price(step.models, sample)
+        score = math.log(max(1 - step.r2_pred, _EXACT)) + price
         if stopping.reached(step):
             return Construction(fit, tuple(history), Stop.TARGET)
         if score < lowest:

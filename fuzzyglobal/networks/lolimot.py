@@ -34,7 +34,7 @@ class Tree:
     def refit(self, fit: Fit[Boxes], kept: Bools, sample: Sample) -> Fit[Boxes]:
         return fit_locally(fit.validity.only(kept), sample)
 
-    def price(self, sample: Sample) -> float:
+    def price(self, model: int, sample: Sample) -> float:
         return 0.0
 
 

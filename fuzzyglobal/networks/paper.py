@@ -34,7 +34,7 @@ class Paper:
     def refit(self, fit: Fit[Ellipsoids], kept: Bools, sample: Sample) -> Fit[Ellipsoids]:
         return _fit(fit.validity.only(kept), sample)
 
-    def price(self, sample: Sample) -> float:
+    def price(self, model: int, sample: Sample) -> float:
         return 1e-6  # a copy of the network before is no gain
 
 

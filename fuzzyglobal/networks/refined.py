@@ -18,7 +18,7 @@ MOST_PARAMETERS = 2500  # the joint fit takes time in proportion to their square
 _PLACES = 5
 _OPEN_PRECISION = 10.0  # no prior is tighter when a model is added, so that it may use any input
 _FRESH_PRECISION = 1.0  # the same after a model that gained too little
-_OPTIMISM = 1.25  # allows for the choice among candidates
+_OPTIMISM, _OPTIMISM_PER_MODEL = 0.36, 0.18
 _PRICED_ROWS = 1000  # more rows would make gains significant that are too small to matter
 
 
@@ -56,7 +56,8 @@ class Refined:
             if not maps:
                 return
             candidates = Ellipsoids(np.array(maps), self.kappa)
-            needed = sample.mean_square(fit.held_out) * np.exp(-self.price(sample))
+            price = self.price(len(fit.validity) + 1, sample)
+            needed = sample.mean_square(fit.held_out) * np.exp(-price)
             vector = _with_best_model(layout, fit, candidates, priors, sample)
             fit = polish(layout, vector, priors, sample)
             gained = sample.mean_square(fit.held_out) < needed
@@ -67,15 +68,16 @@ class Refined:
         vector = layout.pack(fit.validity.only(kept), fit.coefficients[kept])
         return polish(layout, vector, fit.priors, sample)
 
-    def price(self, sample: Sample) -> float:
+    def price(self, model: int, sample: Sample) -> float:
         """Ask for a gain that a useless model would miss at the confidence level.
 
         Such a model with q parameters lowers N log(error) by a χ² variable of q degrees of
         freedom. Leaving rows out takes off its mean, and the price is the rest of its quantile.
+        It is scaled up with each model, as the choices made on the same rows accumulate.
         """
         count = self._layout(sample).per_model
         excess = max(chdtri(count, 1 - self.confidence) - count, 0.0)
-        return _OPTIMISM * excess / min(len(sample), _PRICED_ROWS)
+        return (_OPTIMISM + _OPTIMISM_PER_MODEL * model) * excess / min(len(sample), _PRICED_ROWS)
 
     def _layout(self, sample: Sample) -> Layout:
         return Layout(sample.inputs.shape[1], len(sample.regressors), self.kappa)

@@ -29,8 +29,7 @@ class Statistics:
         """Estimate each model's noise from the network's leave-one-out errors where it is valid."""
         covariances = np.array([_covariance(sample, share, fit.ridge) for share in shares])
         spread = (shares**2 * _spreads(covariances, sample.regressors)).sum(axis=0)
-        # A row of leverage h, left out, errs with the noise's variance divided by 1 - h.
-        squares = sample.weights * np.minimum(fit.held_out**2 * (1 - spread).clip(1e-10), _WIDEST)
+        squares = sample.weights * np.minimum(fit.held_out**2 / (1 + spread), _WIDEST)
         noise = shares @ squares + _POOLED_ROWS * squares.mean()
         noise /= shares @ sample.weights + _POOLED_ROWS
         return cls(covariances, noise, shares.sum(axis=1), fit.effective)
