@@ -77,10 +77,11 @@ class FuzzyRegressor(RegressorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Search the family. A weight counts like that many copies of its row."""
         target_name = names_of(y) or ("y",)
-        X, y = validate_data(self, X, y, y_numeric=True, dtype=np.float64, ensure_min_samples=2)
+        given, reader = X, type(self)()  # a refusal must leave an earlier fit as it was
+        X, y = validate_data(reader, X, y, y_numeric=True, dtype=np.float64, ensure_min_samples=2)
         weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
         X, y, weights = _merge_copies(X, y, weights)
-        names = tuple(getattr(self, "feature_names_in_", default_names(X.shape[1])))
+        names = tuple(getattr(reader, "feature_names_in_", default_names(X.shape[1])))
         size, design = self._design(X, y, weights)
         if _is_auto(self.sets):
             _tell(size, names)
@@ -88,6 +89,7 @@ class FuzzyRegressor(RegressorMixin, BaseEstimator):
         target = Columns(target_name, y[:, None])
         result = solve(design, inputs, target, weights=weights, progress=False, **self._options())
         if result.system is not None:
+            validate_data(self, given, y, skip_check_array=True)
             self.result_, self.system_, self.sets_ = result, result.system, size.sets
         if result.stopped_by == "interrupt":  # it must end a whole grid search, not one fit
             raise KeyboardInterrupt

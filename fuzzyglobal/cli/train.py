@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import fuzzyglobal as fg
 from fuzzyglobal.cli import flags, outputs
+from fuzzyglobal.cli.console import INTERRUPTED
 from fuzzyglobal.errors import OptionError
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def run(args: Namespace) -> int:
     from fuzzyglobal.api.problem_file import DESIGN_KEYS
     from fuzzyglobal.cli.job import library_options, read_problem, sources
     from fuzzyglobal.local.trainers import trainer_named
+    from fuzzyglobal.search.interrupts import deferring_interrupts, interrupted
 
     problem = read_problem(args)
     name = problem.settings.get("trainer", "multistart")
@@ -46,9 +48,10 @@ def run(args: Namespace) -> int:
     outputs.check_paths(args, sources(problem))
     design, dataset = problem.design, problem.dataset()
     outputs.check_formats(args, design, dataset)
-    with library_options(problem) as options:
+    with library_options(problem) as options, deferring_interrupts():
         training = fg.train(design, dataset.X, dataset.y, weights=dataset.weights, **options)
-    return outputs.deliver(training, dataset, args)
+        status = INTERRUPTED if interrupted() else 0
+    return outputs.deliver(training, dataset, args) or status
 
 
 def _keeping(

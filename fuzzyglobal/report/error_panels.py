@@ -59,6 +59,6 @@ def draw_sweep(axes: Axes, sweep: SweepFields) -> None:
 
 def _scale(axes: Axes, errors: Floats) -> None:
     known = errors[np.isfinite(errors)]
-    if known.size and 0 < 20 * known.min() < known.max():
+    if known.size and 0 < 5 * known.min() < known.max():
         axes.set_yscale("log")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

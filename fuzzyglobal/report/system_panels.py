@@ -1,5 +1,6 @@
 """Panels that show a fuzzy system, alone or against data."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,19 +57,28 @@ def draw_curve(axes: Axes, system: FuzzySystem, points: Points | None) -> None:
 def draw_surface(axes: Any, system: FuzzySystem, points: Points | None) -> None:
     first, second = np.meshgrid(*(_samples(variable, 36) for variable in system.inputs))
     heights = system.infer(np.column_stack([first.ravel(), second.ravel()])).outputs
+    heights = heights.reshape(first.shape)
     style = {"cmap": "viridis", "alpha": 0.8, "lw": 0, "rcount": 100, "ccount": 100}
-    axes.plot_surface(first, second, heights.reshape(first.shape), rasterized=True, **style)
+    axes.plot_surface(first, second, heights, rasterized=True, **style)
     if points:
         axes.computed_zorder = False
         points.scatter(axes, *points.X.T, points.y)
     names = [plain(variable.name) for variable in (*system.inputs, system.output)]
     axes.set(xlabel=names[0], ylabel=names[1], zlabel=names[2])
     axes.set_title("Surface", loc="left", fontsize=11)
-    axes.set_box_aspect((4, 4, 3), zoom=0.92)
-    axes.view_init(elev=26, azim=-125)
-    axes.tick_params(labelsize=8, pad=0)
+    axes.set_box_aspect((4, 4, 3), zoom=0.95)
+    axes.view_init(elev=26, azim=_facing(np.nan_to_num(heights, nan=system.output.low)))
+    axes.tick_params(labelsize=8, pad=-2)
     for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
         axis.set_major_locator(MaxNLocator(4))
+        axis.labelpad = 0
+        axis.label.set_fontsize(9)
+
+
+def _facing(heights: Floats) -> float:
+    """Return the bearing of the lower corner. Seen from there, a slope hides least of itself."""
+    rises = [np.diff(heights, axis=axis).sum() >= 0 for axis in (1, 0)]
+    return math.degrees(math.atan2(-1 if rises[1] else 1, -1 if rises[0] else 1)) + 10
 
 
 def draw_agreement(axes: Axes, system: FuzzySystem, points: Points) -> None:

@@ -10,7 +10,8 @@ _SPACERS = " \u00a0\u202f\u2009'’"
 _MISSING = re.compile(
     r"|[-–—.?]+|[-+]?(nan|inf|infinity)|n/?a|n\.[ad]\.|null|none|missing|#[\w/]+[!?]|#n/[av]", re.I
 )
-_DECORATED = re.compile(r"[^\w#]{0,3}\d[\d.,]*(\s?[^\d\s]{1,6}\d?)?")  # 5 kg, $5, (5), <0.1, 5%
+# 5 kg, $5, (5), <0.1 and 5%, but not the date 01.03.2026
+_DECORATED = re.compile(r"(?!\d\d?\.\d\d?\.)[^\w#]{0,3}\d[\d.,]*(\s?[^\d\s]{1,6}\d?)?")
 
 
 def _pattern(mark: str, thousands: str) -> re.Pattern[str]:

@@ -161,4 +161,6 @@ def _weights(table: Table, weights: Floats, place: int) -> Floats:
         raise DataError(
             f"Row {row.line} of {table.name} has a negative weight in {table.describe(place)}."
         )
+    if not weights.any():
+        raise DataError(f"Every weight in {table.describe(place)} of {table.name} is zero.")
     return weights

@@ -59,8 +59,8 @@ def _kind(cells: list[Cell]) -> Kind:
     if all(cell == "" for cell in cells):
         return Kind.EMPTY
     present = [cell for cell in cells if not is_missing(cell)]
-    mostly_numbers = 2 * sum(map(is_meant_as_number, present)) >= len(present)
-    return Kind.NUMBERS if mostly_numbers else Kind.LABELS
+    many_numbers = 4 * sum(map(is_meant_as_number, present)) >= len(present)
+    return Kind.NUMBERS if many_numbers else Kind.LABELS
 
 
 def _start_of_data(sample: list[Row]) -> int:
@@ -83,7 +83,8 @@ def _start_of_data(sample: list[Row]) -> int:
         if all(map(is_number, cells)):
             break
         is_faulty = all(is_missing(cell) or is_meant_as_number(cell) for cell in cells)
-        is_data = is_faulty and (any(cells) or _header(sample[:start], late))
+        is_dashes = all(cell and not str(cell).strip("-") for cell in cells)
+        is_data = is_faulty and not is_dashes and (any(cells) or _header(sample[:start], late))
         if not is_data and not any(map(is_number, cells)):
             start = count + 1
     return start

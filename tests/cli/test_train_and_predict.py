@@ -1,5 +1,6 @@
 import csv
 import io
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -77,3 +78,15 @@ def test_predict_reads_standard_input(command, system, monkeypatch):
 def test_predict_refusals(command, system, rest, named):
     status, out, err = command(f"predict a.json {rest}")
     assert (status, out) == (2, "") and named in err
+
+
+def test_ctrl_c_keeps_the_training_so_far(command, monkeypatch):
+    train = fg.train
+
+    def interrupted_train(*given, **options):
+        signal.raise_signal(signal.SIGINT)
+        return train(*given, **options)
+
+    monkeypatch.setattr("fuzzyglobal.api.train.train", interrupted_train)
+    status, out, _ = command("train curve.csv --sets 3 --starts 100000000 -o a.json")
+    assert status == 130 and "Rules" in out and fg.load("a.json").sets == (3,)

@@ -79,8 +79,10 @@ def test_fields_given_per_input_follow_the_inputs_that_are_kept():
 
 
 def test_an_explicit_design_that_explodes_is_refused():
+    model = fg.FuzzyRegressor(sets=3).fit(*kinked())
     with pytest.raises(fg.DesignError, match="LocalModelNetwork"):
-        fg.FuzzyRegressor(sets=3).fit(*load_diabetes(return_X_y=True))
+        model.fit(*load_diabetes(return_X_y=True))
+    assert model.score(*kinked()) > 0.95
 
 
 def test_ctrl_c_keeps_the_best_system_and_ends_the_caller(monkeypatch):

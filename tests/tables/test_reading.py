@@ -54,6 +54,8 @@ SAME = {
     "comments": "# logger 2.1\n# " + CLEAN,
     "savetxt": "# " + CLEAN.replace(",", " "),
     "units": f"{HEADER}\n1/min,%,Nm\n{BODY}",
+    "no units": f"{HEADER}\n-,-,-\n{BODY}",
+    "dates": "day;" + COMMAS.replace("\n", "\n01.03.2026;", len(ROWS)),
     "groups": "inputs,,output\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
     "trailing separators": each_line(CLEAN, lambda line: line + ","),
