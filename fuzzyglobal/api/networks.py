@@ -116,9 +116,10 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
 
     def _adopt(self, network: Network, record: Record, named: bool) -> Self:
         self.network_, self._record = network, record
-        vars(self).pop("feature_names_in_", None)
         if named:
             self.feature_names_in_ = np.array(network.input_names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         self.n_features_in_ = len(network.input_names)
         self.input_names_, self.target_name_ = network.input_names, network.target_name
         self.n_models_ = len(network)

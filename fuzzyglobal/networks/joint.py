@@ -21,7 +21,7 @@ _FEW_INPUTS = 10
 class Layout:
     """The places in the vector, and the groups of parameters that share a prior.
 
-    The groups are the three degrees of θ₁, then each regressor's differences, then all offsets b,
+    The groups are the degrees of θ₁, then each regressor's differences, then all offsets b,
     then each entry of L. So what one model learns about an input or a term guides the others.
     """
 

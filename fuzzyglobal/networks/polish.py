@@ -123,7 +123,7 @@ def _finish(layout: Layout, point: _Point, priors: Priors, sample: Sample) -> Jo
         columns = whitened(root, layout.jacobian(point.vector, sample, rows))
         leverages[rows] = np.einsum("pn,pn->n", columns, columns)
     owners = layout.owners(len(validity))
-    effective = np.bincount(owners, _determined(root, penalties))
+    effective = np.bincount(owners, _determined(root, penalties)).astype(float)
     effective[0] = max(effective[0], 1.0)  # the first model also carries the target's mean
     held_out = left_out(point.residuals, leverages)
     ridge = np.diag(penalties[owners == owners[-1]][: layout.regressors])

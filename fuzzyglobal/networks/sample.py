@@ -65,7 +65,7 @@ class Sample:
     @cached_property
     def trend(self) -> Floats:
         """The coefficients of one model of all the rows."""
-        return np.linalg.solve(self._gram + self.ridge, self._moments)
+        return np.linalg.solve(self._gram + self.ridge, self._moments).astype(float)
 
     @cached_property
     def gaps(self) -> Floats:

@@ -48,7 +48,7 @@ def train(rows: Rows, degree: int, method: Method, stopping: Stopping) -> tuple[
     table = np.column_stack([rows.X, rows.y])[present]
     table, places = np.unique(table, axis=0, return_inverse=True)
     places = places.ravel()
-    weights = np.bincount(places, rows.weights[present])
+    weights = np.bincount(places, rows.weights[present]).astype(float)
     with threadpool_limits(1):  # the matrices are small, and threads only contend for them
         outlying = gross_outliers(table[:, :-1], table[:, -1], degree)
         X, y, weights = table[~outlying, :-1], table[~outlying, -1:], weights[~outlying]

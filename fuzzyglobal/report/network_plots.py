@@ -173,7 +173,7 @@ def _draw_contours(axes: Axes, view: _View, along: list[int]) -> None:
     axes.imshow(image, origin="lower", extent=extent, aspect="auto", interpolation="bilinear")
     if view.X is not None:
         rows = view.X[view.nearest(view.X, along)]
-        axes.scatter(*rows[:, along].T, s=5, color="black", alpha=0.35, lw=0)
+        axes.scatter(rows[:, along[0]], rows[:, along[1]], s=5, color="black", alpha=0.35, lw=0)
     for model, (share, colour) in enumerate(zip(shares.T, colours, strict=True)):
         for level, style in zip(_LEVELS, ("solid", "dotted"), strict=True):
             if share.min() < level < share.max():
