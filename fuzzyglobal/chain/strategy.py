@@ -23,6 +23,7 @@ FIRST_GRID, RADIUS, SHRINK = 16, 3, 4
 BREAK_GAIN = 3.0  # what a break gains over a bend in pure noise, in variances of a row
 CLOSE = 1e-10  # costs that differ by this share, or by ZERO, are the same but for rounding
 ZERO = 1e-26
+MOST_NEGLIGIBLE = 1e-10  # however loose the tolerance, the first fit is a good one
 
 
 class Strategy:
@@ -30,7 +31,8 @@ class Strategy:
 
     def __init__(self, data: Data, knots: int, free_ends: bool, negligible: float) -> None:
         """A cost up to ``negligible`` needs no proof."""
-        self.data, self.free_ends, self.negligible = data, free_ends, max(negligible, ZERO)
+        self.data, self.free_ends = data, free_ends
+        self.negligible = min(max(negligible, ZERO), MOST_NEGLIGIBLE)
         self.count, self.segments = len(data.x), knots + 1 if free_ends else knots - 1
         self.sweeper = Sweeper(data.rows(), free_ends)
         self.floors, self.block = Floors.zero(self.count, self.segments), 0
@@ -156,7 +158,8 @@ class Strategy:
     def _tame(self) -> Steps:
         """Try knots on abscissae alone, if the optimum has a spike or no floats can hold it."""
         best, y = self.best, self.data.y
-        assert best is not None
+        if best is None:
+            return
         low, high = y.min(), y.max()
         spike = best.values.min() < 2 * low - high or best.values.max() > 2 * high - low
         if spike or best.cost > self.reached * (1 + 1e-7) + self.negligible:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import fuzzyglobal as fg
 from tests.chain.brute import brute_force
 from tests.chain.cases import run, standardised
 
@@ -20,6 +21,17 @@ def test_enough_knots_interpolate(knots, free_ends):
     assert (finding.status, finding.incumbent.objective) == ("optimal", 0)
     assert (np.diff(centers) > 0).all()
     assert values == pytest.approx(np.interp(centers, x, y))
+
+
+def test_a_tolerance_above_the_variance_still_gives_a_good_fit():
+    x = np.arange(20.0)
+    assert fg.solve(fg.Design(sets=3), x, abs(x - 4.5), abs_gap=1e6).objective < 1e-14
+
+
+def test_repeated_rows_whose_means_are_all_equal():
+    result = fg.solve(fg.Design(sets=3), np.repeat(np.arange(6), 3), [0.1, 0.7, 0.3] * 6)
+    assert result.status == "optimal"
+    assert result.objective == pytest.approx(np.var([0.1, 0.7, 0.3]))
 
 
 def test_constant_target():

@@ -1,0 +1,1 @@
+"""Lower bounds on a whole family, which need no small box."""
