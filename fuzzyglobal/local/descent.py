@@ -12,7 +12,7 @@ from fuzzyglobal.search.contract import Solution
 
 ROUGH, FINE = 1e-5, 1e-12  # relative gains at which the two methods stop
 MOST_STEPS = 300
-FORESIGHT = 30  # a descent gives up if so many more steps like its last would not reach its rival
+FORESIGHT = 10  # a descent gives up if so many more steps like its last would not reach its rival
 FIRST_DAMPING = 1.0  # times the error
 WINDOW = 8  # BFGS steps over which progress is judged
 STIFF_STEPS = 40  # curvature that the firing floor has added is forgotten after so many steps

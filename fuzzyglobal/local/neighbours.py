@@ -66,7 +66,7 @@ def _smoothest(problem: Problem, point: Floats, directions: Floats) -> Floats:
     curvature = directions.T @ roughness @ directions
     gradient = directions.T @ (roughness @ consequents)
     damping = np.full(len(gradient), 1e-12)
-    amounts = -np.linalg.solve(curvature + np.diag(damping), gradient)
+    amounts = np.linalg.solve(curvature + np.diag(damping), -gradient).astype(float)
     matrix = np.vstack(
         [problem.constraints.matrix[:, first:] @ directions, directions, -directions]
     )

@@ -54,7 +54,7 @@ def _present(
     identity: Floats,
 ) -> None:
     """Step against each row's gradient, projected within the limits. A silent row is skipped."""
-    size, last, one = len(rates), len(point), np.int64(1)
+    size, last, one = len(rates), len(point), int(np.int64(1))
     block, room = new_block(structure, one), new_derivatives(structure, last, one)
     slopes, gradient, moved, unit = room.by_parameter, np.empty(size), np.empty(last), np.empty(1)
     unit[0] = 1.0

@@ -49,7 +49,7 @@ def factorise(curvature: Floats, damping: Floats, ridge: float) -> Floats:
     if len(curvature) > SMALL:
         with suppress(np.linalg.LinAlgError):
             added = RIDGE * curvature.diagonal() + damping + ridge
-            return np.linalg.cholesky(curvature + np.diag(added))
+            return np.asarray(np.linalg.cholesky(curvature + np.diag(added)), dtype=float)
     factor = curvature.copy()
     _factorise(factor, damping, ridge)
     return factor
@@ -184,7 +184,7 @@ def _take_in(
     price, taken[limit] = 0.0, 1
     while True:
         square = _split(normal, active, count)
-        stride, leaving = miss / square if square > 0.0 else math.inf, np.int64(NONE)
+        stride, leaving = miss / square if square > 0.0 else math.inf, int(np.int64(NONE))
         for row in range(count):
             if rates[row] > 1e-11 and prices[row] < stride * rates[row]:
                 stride, leaving = prices[row] / rates[row], row
@@ -214,7 +214,7 @@ def minimise(
     Only the ``columns`` move, and they end within their bounds. Return by how much the worst row is
     still broken, which is rounding unless the limits contradict each other.
     """
-    size, count, total = len(columns), np.int64(0), len(limits.floors) + 2 * len(columns)
+    size, count, total = len(columns), int(np.int64(0)), len(limits.floors) + 2 * len(columns)
     z, vector, taken = np.empty(size), np.empty(size), np.empty(total, np.int64)
     basis, triangle = np.empty((size + 1, size)), np.empty((size + 1, size + 1))
     members = np.empty(size, np.int64)

@@ -68,7 +68,7 @@ class Starts:
                 return None
             if (lifted := self.landscape.lift(near)) is not None:
                 return lifted
-            silent = np.count_nonzero(self.landscape.totals(near) < self.problem.min_firing)
+            silent = float((self.landscape.totals(near) < self.problem.min_firing).sum())
             if silent <= least_silent:
                 nearest, least_silent = near, silent
             drawn = self.scattered(generator)

@@ -30,6 +30,7 @@ class Derivatives(NamedTuple):
     by_degree: Floats  # (sets + 1, rows); for a Gaussian, by the degree's logarithm
     gains: Floats  # (rows,) the residual's derivative by the output
     levers: Floats  # (rows,) its derivative by one rule's strength, times the summed strength
+    inverses: Floats  # (rows,) of the summed strength
     terms: Floats  # (rows,) one rule's part in ``by_degree``
 
 
@@ -38,6 +39,7 @@ def new_derivatives(structure: Structure, parameters: int, rows: int) -> Derivat
     return Derivatives(
         np.empty((parameters + 1, rows)),
         np.empty((len(structure.kinds) + 1, rows)),
+        np.empty(rows),
         np.empty(rows),
         np.empty(rows),
         np.empty(rows),
@@ -96,6 +98,8 @@ def _by_degrees(
     rules, by_degree, levers, terms = structure.rules, room.by_degree, room.levers, room.terms
     gains, values = room.gains, block.values
     pivots = block.outputs if quantity == OUTPUT else y
+    for row in range(len(y)):
+        room.inverses[row] = 1.0 / block.totals[row]
     for fuzzy_set in range(len(by_degree)):
         for row in range(len(y)):
             by_degree[fuzzy_set, row] = 0.0
@@ -105,21 +109,21 @@ def _by_degrees(
             levers[row] = gains[row] * (1.0 if quantity == FIRING else pull)
         for axis in range(rules.shape[1]):
             fuzzy_set = rules[rule, axis]
-            _strength_by_degree(structure, rule, axis, len(y), block, terms)
+            _strength_by_degree(structure, rule, axis, len(y), block, room)
             for row in range(len(y)):
                 by_degree[fuzzy_set, row] += levers[row] * terms[row]
 
 
 @leaf
 def _strength_by_degree(
-    structure: Structure, rule: int, axis: int, count: int, block: Block, terms: Floats
+    structure: Structure, rule: int, axis: int, count: int, block: Block, room: Derivatives
 ) -> None:
-    """Fill ``terms`` with the derivative of a strength by one degree, over the summed strength."""
+    """Fill the terms with the derivative of a strength by one degree, over the summed strength."""
     rules, degrees, minimum = structure.rules, block.degrees, structure.minimum
-    shares, totals, own = block.shares, block.totals, rules[rule, axis]
+    shares, inverses, terms, own = block.shares, room.inverses, room.terms, rules[rule, axis]
     logarithmic = own < len(structure.kinds) and structure.kinds[own] == GAUSSIAN
     for row in range(count):
-        terms[row] = shares[rule, row] if logarithmic else 1.0 / totals[row]
+        terms[row] = shares[rule, row] if logarithmic else inverses[row]
     for other_axis in range(rules.shape[1]):
         other = rules[rule, other_axis]
         if other_axis != axis and minimum:
