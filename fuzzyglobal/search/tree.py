@@ -69,6 +69,8 @@ class _Tree:
 
     def _grow(self, cleanup: ExitStack) -> StoppedBy:
         alone_until = math.inf
+        if self.state.incumbent is not None:
+            self.history.note(self._snapshot())
         while (stopped_by := self._reason_to_stop()) is None:
             if self.crew is None and clock.now() > alone_until:
                 self._call_in_workers(cleanup)
