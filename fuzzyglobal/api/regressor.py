@@ -72,7 +72,9 @@ class FuzzyRegressor(RegressorMixin, BaseEstimator):
         workers: int = 1,
         random_state: int | None = 0,
     ) -> None:
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        for name, value in dict(locals()).items():
+            if name != "self":
+                setattr(self, name, value)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Search the family. A weight counts like that many copies of its row."""
@@ -110,7 +112,9 @@ class FuzzyRegressor(RegressorMixin, BaseEstimator):
         if _is_auto(self.sets):
             size = _choose(family, X, y, weights)
             return size, _design_of(size, family)
-        design = Design(**family | ({"order": 0} if _is_auto(self.order) else {}))
+        if _is_auto(self.order):
+            family["order"] = 0
+        design = Design(**family)
         return Size(design.sets_for(X.shape[1]), design.order), design
 
     def _options(self) -> dict[str, Any]:
@@ -129,7 +133,7 @@ def _merge_copies(X: Floats, y: Floats, weights: Floats) -> tuple[Floats, Floats
     """Turn copies of a row into its weight, so that either way of giving it leads to one fit."""
     present = weights > 0
     rows, copies = np.unique(np.column_stack([X, y])[present], axis=0, return_inverse=True)
-    return rows[:, :-1], rows[:, -1], np.bincount(copies.ravel(), weights[present])
+    return rows[:, :-1], rows[:, -1], np.bincount(copies.ravel(), weights[present]).astype(float)
 
 
 def _choose(family: dict[str, Any], X: Floats, y: Floats, weights: Floats) -> Size:

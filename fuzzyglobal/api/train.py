@@ -55,14 +55,14 @@ class Training(Showing):
         return f"{self._summary()}\n\n{self.system}"
 
     def _summary(self) -> str:
-        trainer, count = trainer_named(self.trainer), len(self.history) - 1
+        trainer, count = trainer_named(self.trainer), len(self.history[1:])
         unit = ("start" if "starts" in trainer.settings else "epoch") + "s" * (count != 1)
         label = "Equation error" if self.error == "equation" else "Mean squared error"
         total = f"sum of squares {self.objective * self.rows:.7g} on {self.rows:,} rows"
         figures = [
             (label, f"{self.objective:.7g}  ({total})"),
             *[("Output error", f"{self.output_error:.7g}")] * (self.error == "equation"),
-            ("At the start", f"{self.history[0]:.7g}"),
+            *(("At the start", f"{first:.7g}") for first in self.history[:1]),
             ("Training", f"{count:,} {unit}, {self.seconds:.3g} s"),
         ]
         heading = f"Trained by {self.trainer} ({trainer.summary}). Not proved optimal."

@@ -4,13 +4,12 @@ import runpy
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import fuzzyglobal as fg
 from fuzzyglobal.cli import flags
 from fuzzyglobal.cli.console import print_json
-from fuzzyglobal.cli.outputs import do_all
+from fuzzyglobal.cli.outputs import add_files, do_all
 from fuzzyglobal.cli.paths import check_outputs
 from fuzzyglobal.errors import OptionError
 from fuzzyglobal.report.suffixes import IMAGES, check_suffix
@@ -29,18 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     settings = [flag for flag in flags.TRAINING if flag.name != "trainer"]
     flags.add_flags(parser, "the trainers' settings", settings)
     flags.add_search(parser)
-    flags.add_json(parser)
-    files = parser.add_argument_group("files")
-    files.add_argument(
-        "--save",
-        "-o",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write the table as .csv, or all the figures as .json; may be repeated",
-    )
-    files.add_argument("--plot", type=Path, metavar="FILE", help="write a .png, .svg or .pdf")
+    add_files(parser, "the table as .csv, or all the figures as .json")
 
 
 def run(args: Namespace) -> None:

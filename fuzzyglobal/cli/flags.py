@@ -5,17 +5,18 @@ A flag's text is only parsed here. The library checks the values, whichever way 
 
 import ast
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
 UNSET = ...  # the value of a flag that was not given, since None is a value
+SWITCH = ""  # the metavar of a flag that takes no value, and has a --no- form
 
 
 def value(text: str) -> Any:
     """Parse a number, a list such as ``1,2`` or ``[[0,1],[2,3]]``, ``none`` or ``auto``."""
-    words = {"none": "None", "inf": "1e999", "auto": "'auto'", "true": "True", "false": "False"}
+    words = {"none": "None", "inf": "1e999", "auto": "'auto'"}
     try:
         return ast.literal_eval(
             re.sub(r"\b[a-z]+\b", lambda word: words.get(word[0], word[0]), text.lower())
@@ -75,7 +76,7 @@ DESIGN = (
     Flag("min_overlap", "DEGREE", "neighbouring sets cross at this degree or above (default: 0.1)"),
     Flag("min_firing", "STRENGTH", "floor on each row's summed firing strength (default: 0.001)"),
     Flag("monotone", "SIGNS", "for each input: 1 rising, -1 falling, 0 either"),
-    Flag("ordered", "BOOL", "false lets centers pass each other"),
+    Flag("ordered", SWITCH, "whether centers keep their order (default: they do)"),
 )
 SEARCH = (
     Flag("method", "NAME", "auto (default), chain, boxes or rlt", str),
@@ -92,7 +93,7 @@ SEARCH = (
     Flag("scheduler", "ADDRESS", "run on the Dask cluster with this scheduler", str),
     Flag("checkpoint", "FILE", "save the search here as it goes, and resume from here", Path),
     Flag("seed", "N", "for the random starts (default: 0)"),
-    Flag("progress", "BOOL", "show live progress (default: on a terminal)"),
+    Flag("progress", SWITCH, "show live progress (default: on a terminal)"),
 )
 SWEEP = (Flag("folds", "N", "parts for cross-validation (default: 5)"),)
 TRAINING = (
@@ -138,15 +139,10 @@ KEYS = {flag.name: flag for group in _GROUPS for flag in group}
 def add_flags(parser: ArgumentParser, title: str, flags: Collection[Flag]) -> None:
     group = parser.add_argument_group(title)
     for flag in flags:
-        bare: dict[str, Any] = {"nargs": "?", "const": True} if flag.metavar == "BOOL" else {}
-        group.add_argument(
-            option(flag.name),
-            type=flag.parse,
-            default=UNSET,
-            metavar=flag.metavar,
-            help=flag.help,
-            **bare,
-        )
+        takes: dict[str, Any] = {"type": flag.parse, "metavar": flag.metavar}
+        if flag.metavar == SWITCH:
+            takes = {"action": BooleanOptionalAction}
+        group.add_argument(option(flag.name), default=UNSET, help=flag.help, **takes)
 
 
 def given(args: Namespace, flags: Collection[Flag]) -> dict[str, Any]:

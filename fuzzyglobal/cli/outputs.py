@@ -18,22 +18,28 @@ if TYPE_CHECKING:
 
 
 def add_outputs(parser: ArgumentParser, result: bool = True) -> None:
+    files = add_files(parser, "the system as .json, .fis, .fll or a .csv lookup table")
+    files.add_argument("--report", type=Path, metavar="FILE", help="write one .html page")
+    parser.set_defaults(save_result=None)
+    if result:
+        files.add_argument("--save-result", type=Path, metavar="FILE", help="write it all as .json")
+
+
+def add_files(parser: ArgumentParser, saved: str) -> Any:
+    """Add --json, --save and --plot, and return the group for further files."""
     add_json(parser)
-    group = parser.add_argument_group("files")
-    group.add_argument(
+    files = parser.add_argument_group("files")
+    files.add_argument(
         "--save",
         "-o",
         type=Path,
         action="append",
         default=[],
         metavar="FILE",
-        help="write the system as .json, .fis, .fll or a .csv lookup table; may be repeated",
+        help=f"write {saved}; may be repeated",
     )
-    parser.set_defaults(save_result=None)
-    if result:
-        group.add_argument("--save-result", type=Path, metavar="FILE", help="write it all as .json")
-    group.add_argument("--plot", type=Path, metavar="FILE", help="write a .png, .svg or .pdf")
-    group.add_argument("--report", type=Path, metavar="FILE", help="write one .html page")
+    files.add_argument("--plot", type=Path, metavar="FILE", help="write a .png, .svg or .pdf")
+    return files
 
 
 def check_paths(args: Namespace, inputs: Iterable[Path], checkpoint: Path | None = None) -> None:
@@ -68,7 +74,8 @@ def deliver(result: Any, dataset: "Dataset", args: Namespace, shown: Any = None)
     A file that cannot be written keeps neither the answer nor the other files from the user.
     """
     shown = shown or result
-    steps = [partial(result.save, args.save_result)] if args.save_result else []
+    steps: list[Callable[[], Any]] = []
+    steps += [partial(result.save, args.save_result)] if args.save_result else []
     steps += [partial(_save_system, result.system, path) for path in args.save]
     steps += [lambda: print_json(shown.to_dict()) if args.json else print(shown, flush=True)]
     steps += [partial(shown.plot, dataset.X, dataset.y, args.plot)] if args.plot else []

@@ -1,6 +1,7 @@
 """Panels that show errors: over a search, over epochs, and over counts of sets."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +20,7 @@ def draw_search(axes: Axes, result: ResultFields) -> None:
     moments += [(each.seconds, each.objective, each.lower_bound) for each in result.history]
     moments.append((result.seconds, result.objective, result.lower_bound))
     seconds, best, bound = np.where(np.isfinite(moments), moments, np.nan).T
-    style = {"drawstyle": "steps-post", "marker": "o", "markevery": [-1], "ms": 5}
+    style: dict[str, Any] = {"drawstyle": "steps-post", "marker": "o", "markevery": [-1], "ms": 5}
     axes.plot(seconds, best, color=FIT, lw=2.5, label="best system", **style)
     axes.plot(seconds, bound, color=BOUND, label="lower bound", **style)
     dress(axes, "Search", "seconds", ERROR)

@@ -64,7 +64,7 @@ def render(figure: Figure, kind: str, resolution: int = DOTS_PER_INCH) -> bytes:
 
 def _add_fonts(figure: Figure) -> str:
     """Give each text the fonts that its script needs. Return the characters that none has."""
-    lacking = {}
+    lacking: dict[str, None] = {}
     for text in figure.findobj(Text):
         families = {each: _family_with(each) for each in text.get_text() if not each.isascii()}
         lacking |= {each: None for each, family in families.items() if family is None}

@@ -88,9 +88,11 @@ def input_places(table: Table, names: Sequence[str], inputs: Any = None) -> list
     else:
         places = _usable(table, [], tell=False)
     if len(places) != len(names):
+        may_be_split = not table.has_header and (len(names), len(places)) == (1, 2)
         raise DataError(
             f"The model has {len(names)} input(s) ({', '.join(names)}), but {table.name} gives "
-            f"{len(places)} column(s); list one for each with --inputs."
+            f"{len(places)} column(s); list one for each with --inputs"
+            f"{', or pass --decimal comma if it is one column' * may_be_split}."
         )
     return places
 
@@ -128,7 +130,8 @@ def _place(table: Table, column: Any) -> int:
 
 def _usable(table: Table, taken: list[int], tell: bool) -> list[int]:
     """List the other columns but labels. One with a name and no values stays, to be refused."""
-    usable, labels = [], []
+    usable: list[int] = []
+    labels: list[int] = []
     for place in table.filled_places:
         if place not in taken:
             is_label = table.kinds[place] is Kind.LABELS or _is_index(table, place)

@@ -62,6 +62,11 @@ def test_flags_reach_the_design(command):
     assert (design["consequent_bounds"], design["monotone"]) == ([-1, 2], [0, 1])
 
 
+def test_switches_take_no_value(command):
+    line = "train --no-ordered curve.csv --sets 2 --shape gaussian --trainer lm --json"
+    assert command(line).json["design"]["ordered"] is False
+
+
 def test_a_problem_file_finds_its_data_and_yields_to_flags(command):
     Path("problems").mkdir()
     Path("problems/a.toml").write_text(

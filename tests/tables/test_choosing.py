@@ -73,3 +73,10 @@ def test_written_text_is_no_formula_and_is_found_again(tmp_path):
     rows = list(csv.reader(path.read_text().splitlines()))
     assert rows == [["'=1+1", 'a "b", c'], ["-1.5", "-2"], ["2.5", "3"], ["3.5", "'@x"]]
     assert input_places(table_of(tmp_path, path.read_text()), ["=1+1"]) == [0]
+
+
+def test_one_column_of_decimal_commas(tmp_path):
+    text = "angle\n1,5\n2,25\n"
+    with pytest.raises(DataError, match="--decimal comma"), pytest.warns(UserWarning):
+        input_places(table_of(tmp_path, text), ["angle"])
+    assert table_of(tmp_path, text, decimal="comma").numbers([0]).tolist() == [[1.5], [2.25]]
