@@ -45,7 +45,7 @@ class Quantity:
         low, high = min(max(low, self.low), self.high), max(min(high, self.high), self.low)
         return Quantity(self.terms, min(low, high), high)
 
-    def at(self, values: Floats) -> float:
+    def at(self, values: Floats | list[float]) -> float:
         return sum(c * prod(values[v] for v in monomial) for monomial, c in self.terms.items())
 
     def __add__(self, other: "Quantity | float") -> "Quantity":

@@ -14,7 +14,7 @@ import pyomo.environ as pyo
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.formulations.algebra import ONE, ZERO, Quantity, total
-from fuzzyglobal.formulations.builder import Builder
+from fuzzyglobal.formulations.builder import Builder, Known
 from fuzzyglobal.formulations.knots import Knot
 from fuzzyglobal.formulations.residuals import allowance, residual
 from fuzzyglobal.problem.problem import Problem
@@ -28,13 +28,18 @@ class Bends(NamedTuple):
 
 
 def limit_bends_at_centers(
-    builder: Builder, problem: Problem, residuals: list[Quantity], cap: float, knots: list[Knot]
+    builder: Builder,
+    problem: Problem,
+    residuals: list[Quantity],
+    cap: float,
+    knots: list[Knot],
+    start: Floats,
 ) -> None:
     """Add the bends to a model that has centers, whose switches count them in each gap."""
     xs = problem.X[:, 0].tolist()
     past = [[knot.past(x, point) for knot in knots] for point, x in enumerate(xs)]
     counts = [total(after) - total(before) for before, after in pairwise(past)]
-    bends = _switches(builder, [count.high > 0 for count in counts])
+    bends = _switches(builder, _ways(problem, start), [count.high > 0 for count in counts])
     for gap, count in enumerate(counts):
         builder.at_least("bends_need_centers", (gap,), count - bends.up[gap] - bends.down[gap])
     _limit_turns(builder, problem, residuals, cap, bends, past[0][0], 1 - past[-1][-1])
@@ -47,16 +52,16 @@ class BrokenLineModel:
         self.problem, self.builder = problem, Builder(block)
         builder, (low, high), gaps = self.builder, _consequent_bounds(problem), len(problem.y) - 1
         self.residuals = [
-            residual(builder, problem, row, cap, low - y, high - y)
+            residual(builder, problem, row, cap, Known(low - y, high - y, 0.0))
             for row, y in enumerate(problem.y.tolist())
         ]
-        self.bends = _switches(builder, [True] * gaps)
+        self.bends = _switches(builder, [set()] * gaps, [True] * gaps)
         ends = ONE if _has_fixed_ends(problem) else ZERO
         _limit_turns(builder, problem, self.residuals, cap, self.bends, ends, ends)
         spare, before = min(problem.design.sets[0] - 2 * int(ends.high), 2 * gaps), ZERO
         for gap, (up, down) in enumerate(zip(*self.bends, strict=True)):
             least = spare if gap == gaps - 1 else 0
-            so_far = builder.variable("bends_so_far", (gap,), least, spare, pyo.Integers)
+            so_far = builder.variable("bends_so_far", (gap,), least, spare, 0, pyo.Integers)
             builder.equal("bends_so_far_is", (gap,), so_far - before - up - down)
             before = builder.mark_structural(so_far)
         if problem.design.is_monotone:
@@ -133,10 +138,28 @@ def peak_range(problem: Problem, cap: float) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def _switches(builder: Builder, may_bend: Sequence[bool]) -> Bends:
+def _ways(problem: Problem, parameters: Floats) -> list[set[int]]:
+    """Return the ways in which a system bends in each gap. Two centers allow both."""
+    sets, x = problem.design.sets[0], problem.X[:, 0]
+    levels = parameters[sets:][problem.rules[problem.rules[:, 0].argsort(), 1]]
+    rises = np.pad(np.diff(levels), 1)
+    runs = np.pad(np.diff(parameters[:sets]), 1, constant_values=1)
+    ways: list[set[int]] = [set() for _ in x[1:]]
+    for center, turn in zip(
+        parameters, rises[1:] * runs[:-1] - rises[:-1] * runs[1:], strict=False
+    ):
+        if 0 <= (gap := np.searchsorted(x, center) - 1) < len(ways):
+            ways[gap] = {1, -1} if ways[gap] else {1 if turn > 0 else -1}
+    return ways
+
+
+def _switches(builder: Builder, starts: Sequence[set[int]], may_bend: Sequence[bool]) -> Bends:
     up, down = (
-        [builder.binary(name, (gap,)) if may else ZERO for gap, may in enumerate(may_bend)]
-        for name in ("bends_up", "bends_down")
+        [
+            builder.binary(name, (gap,), way in starts[gap]) if may else ZERO
+            for gap, may in enumerate(may_bend)
+        ]
+        for name, way in (("bends_up", 1), ("bends_down", -1))
     )
     return Bends(up, down)
 

@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import pyomo.environ as pyo
 
-from fuzzyglobal.arrays import Floats
 from fuzzyglobal.formulations.algebra import Monomial, Quantity, interval_product
 from fuzzyglobal.problem.limits import TOLERANCE
 
@@ -15,10 +13,19 @@ Index = tuple[int, ...] | None  # None numbers the components of one name as the
 Terms = frozenset[tuple[Monomial, float]]
 
 
+class Known(NamedTuple):
+    """A quantity's range, and its value in the system that the model starts from."""
+
+    low: float
+    high: float
+    start: float
+
+
 class Builder:
     """Variables are numbered in the order of ``variables``, and grouped by name in ``block``.
 
     Attributes:
+        starts: The variables' values for the one system that the model starts from.
         structural: The variables that describe a set or a consequent. Their count does not grow
             with the data, and all others follow from them, so they are the ones to branch on.
     """
@@ -26,12 +33,19 @@ class Builder:
     def __init__(self, block: Any) -> None:
         self.block = block
         self.variables: list[Any] = []
-        self.structural: list[int] = []
+        self.starts: list[float] = []
+        self.structural: set[int] = set()
         self._bounds: list[tuple[float, float]] = []
         self._named: dict[Terms, Quantity] = {}
 
     def variable(
-        self, name: str, index: Index, low: float, high: float, domain: Any = pyo.Reals
+        self,
+        name: str,
+        index: Index,
+        low: float,
+        high: float,
+        start: float,
+        domain: Any = pyo.Reals,
     ) -> Quantity:
         """Return a new variable, or a constant if the bounds leave no room."""
         if low >= high:
@@ -41,14 +55,22 @@ class Builder:
         variable.domain = domain
         variable.bounds = (float(low), float(high))
         self.variables.append(variable)
+        self.starts.append(float(min(max(start, low), high)))
+        variable.set_value(self.starts[-1], skip_validation=True)
         self._bounds.append((float(low), float(high)))
         return Quantity({(len(self.variables) - 1,): 1.0}, *self._bounds[-1])
 
-    def binary(self, name: str, index: Index) -> Quantity:
-        return self.variable(name, index, 0, 1, pyo.Binary)
+    def binary(self, name: str, index: Index, start: bool) -> Quantity:
+        return self.variable(name, index, 0, 1, start, pyo.Binary)
+
+    def start(self, quantity: Quantity) -> float:
+        return min(max(quantity.at(self.starts), quantity.low), quantity.high)
+
+    def known(self, quantity: Quantity) -> Known:
+        return Known(quantity.low, quantity.high, self.start(quantity))
 
     def mark_structural(self, quantity: Quantity) -> Quantity:
-        self.structural += [variable for monomial in quantity.terms for variable in monomial]
+        self.structural.update(*quantity.terms)
         return quantity
 
     def named(self, name: str, index: Index, quantity: Quantity) -> Quantity:
@@ -60,16 +82,16 @@ class Builder:
         if key in self._named:
             return (self._named[key] + quantity.constant).within(quantity.low, quantity.high)
         quantity = quantity.within(*self._termwise_range(quantity))
-        variable = self.variable(name, index, quantity.low, quantity.high)
+        variable = self.variable(name, index, *self.known(quantity))
         self.equal(f"{name}_is", index, variable - quantity)
         self._named[key] = variable - quantity.constant
         return variable
 
-    def product(self, weight: Quantity, name: str, value: Quantity) -> Quantity:
+    def product(self, a: Quantity, b: Quantity) -> Quantity:
         """Return a product in which each factor is one variable."""
-        if weight.is_constant or value.is_constant:
-            return weight * value
-        return self.named("weight", None, weight) * self.named(name, None, value)
+        if a.is_constant or b.is_constant:
+            return a * b
+        return self.named("factor", None, a) * self.named("factor", None, b)
 
     def function(
         self, name: str, index: Index, apply: Callable[[Any], Any], argument: Quantity
@@ -77,7 +99,7 @@ class Builder:
         """Return ``apply(argument)``, for a function that is monotone on each side of 0."""
         low, high = argument.low, argument.high
         values = [apply(at) for at in (low, high, min(max(low, 0.0), high))]
-        result = self.variable(name, index, min(values), max(values))
+        result = self.variable(name, index, min(values), max(values), apply(self.start(argument)))
         if not result.is_constant:
             relation = self.expression(result) == apply(self.expression(argument))
             self._add_row(f"{name}_is", index, relation)
@@ -96,18 +118,13 @@ class Builder:
             if self._termwise_range(quantity)[0] < 0:
                 self._add_row(name, index, self.expression(quantity) >= 0)
         elif quantity.constant < -TOLERANCE:  # solvers take no row without a variable
-            self.at_least(name, index, self.variable("contradiction", None, 0, 1) - 2)
+            self.at_least(name, index, self.variable("contradiction", None, 0, 1, 0) - 2)
 
     def expression(self, quantity: Quantity) -> Any:
         return pyo.quicksum(
             math.prod((self.variables[number] for number in monomial), start=coefficient)
             for monomial, coefficient in quantity.terms.items()
         )
-
-    def idle_values(self) -> Floats:
-        """Return a value within its bounds for each variable, for those that no row holds."""
-        low, high = np.array(self._bounds).T
-        return np.clip(0.0, low, high)
 
     def _termwise_range(self, quantity: Quantity) -> tuple[float, float]:
         low = high = 0.0

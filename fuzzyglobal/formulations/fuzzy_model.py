@@ -1,18 +1,18 @@
 """The Pyomo model that users hold: a system's parameters and its error, in their own units."""
 
+from operator import is_
 from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
 
-from fuzzyglobal.arrays import Floats
 from fuzzyglobal.errors import DataError, ModelError
 from fuzzyglobal.formulations.algebra import Quantity
-from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.model import SystemModel, parameter_places
 from fuzzyglobal.formulations.residuals import mean_squared_error
 from fuzzyglobal.formulations.shapes import FORMULATIONS
 from fuzzyglobal.formulations.size import check_size
+from fuzzyglobal.local.multistart import Multistart
 from fuzzyglobal.local.refine import refine
 from fuzzyglobal.problem.fields import is_list
 from fuzzyglobal.problem.problem import Problem
@@ -20,11 +20,13 @@ from fuzzyglobal.search.options import check_choice
 from fuzzyglobal.systems.system import FuzzySystem
 from fuzzyglobal.tables.columns import as_columns
 
+_STARTS = 8
+
 
 class FuzzyModel(pyo.ConcreteModel):
     """Every system of a family, as a Pyomo model that takes further constraints.
 
-    Indices start at 0, and all of these are in the data's units.
+    The variables start at a locally optimal system. Indices start at 0, and all of these are in the data's units.
 
     Attributes:
         center: By input and set. Each other parameter of the shape has a variable like it:
@@ -40,7 +42,8 @@ class FuzzyModel(pyo.ConcreteModel):
         check_size(problem)
         super().__init__(name="fuzzy_system")
         self.scaled = pyo.Block()
-        self._inner = inner = SystemModel(self.scaled, problem, formulation)
+        start = Multistart(problem).run(starts=_STARTS)
+        self._inner = inner = SystemModel(self.scaled, problem, formulation, start and start.point)
         self._outputs: dict[tuple[float, ...], Any] = {}
         scaling, places = problem.scaling, list(enumerate(parameter_places(problem)))
         places = places[0 if inner.is_exact else problem.structure.antecedents :]
@@ -80,9 +83,12 @@ class FuzzyModel(pyo.ConcreteModel):
         return self._outputs[key]
 
     def system(self) -> FuzzySystem:
-        """Return the system that the variables' values describe."""
+        """Return the system that a solver has left in the variables."""
         inner, problem = self._inner, self._inner.problem
-        parameters = inner.decoder()(_values(inner.builder, inner.residuals))
+        values = [variable.value for variable in inner.builder.variables]
+        if None in values or all(map(is_, values, inner.builder.starts)):  # not even copied back
+            raise ModelError("No solver has loaded a solution into the model; solve it first.")
+        parameters = inner.decoder()(np.array(values, dtype=float))
         if inner.is_exact:
             return problem.system(parameters)
         if (solution := refine(problem, parameters)) is None:
@@ -90,11 +96,7 @@ class FuzzyModel(pyo.ConcreteModel):
         return problem.system(solution.point)
 
     def _same(self, variable: Any, scaled: Quantity, origin: float, unit: float) -> Any:
-        return (variable - float(origin)) / float(unit) == self._inner.builder.expression(scaled)
-
-
-def _values(builder: Builder, residuals: list[Quantity]) -> Floats:
-    values = np.array([variable.value for variable in builder.variables], dtype=float)
-    if any(np.isnan(residual.at(values)) for residual in residuals):
-        raise ModelError("The model's variables have no values; solve it first.")
-    return np.where(np.isnan(values), builder.idle_values(), values)
+        """Start a variable in the data's units, and return the row that ties it to the model."""
+        builder, origin, unit = self._inner.builder, float(origin), float(unit)
+        variable.set_value(origin + unit * builder.start(scaled))
+        return (variable - origin) / unit == builder.expression(scaled)

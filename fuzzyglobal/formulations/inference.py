@@ -1,9 +1,9 @@
 """The rules of a system at one point, from the degrees of its sets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from fuzzyglobal.formulations import shares
-from fuzzyglobal.formulations.algebra import ONE, ZERO, Quantity, total
+from fuzzyglobal.formulations.algebra import ONE, Quantity, total
 from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.shapes.axis import Axis
 from fuzzyglobal.formulations.switches import Names, linear_minimum, switched
@@ -22,38 +22,37 @@ class Rules:
 
     def __init__(self, problem: Problem, builder: Builder, axes: Sequence[Axis]) -> None:
         self.problem, self.builder, self.axes = problem, builder, axes
-        self.tested: list[list[int]] = problem.rules[:, :-1].tolist()
+        self.tested: list[shares.Cell] = list(map(tuple, problem.rules[:, :-1].tolist()))
         self.minimum, self.logarithmic = problem.structure.minimum, axes[0].logarithmic
         self.output_floor = problem.min_firing if problem.shape.finite_support else 0.0
-        self._shares: dict[tuple[float, ...], list[Quantity]] = {}
-        self._powers: dict[tuple[float, ...], list[Quantity]] = {}
+        self._climbs: dict[tuple[float, ...], shares.Climb] = {}
+        self._absolute: dict[tuple[float, ...], list[Quantity]] = {}
         self._strengths: dict[tuple[tuple[float, int], ...], Quantity] = {}
 
     def mean(self, point: Point, values: Sequence[Quantity]) -> Quantity:
         """Return the mean of the values, weighted by the strengths of their rules."""
-        if self.problem.complete and not self.minimum:
-            return self._contract(point, values, lambda axis: axis.mean, range(len(values)))
-        if (key := tuple(point)) not in self._shares:
+        if self.problem.complete and not self.minimum:  # each input's degrees then divide alone
+            climbs = [axis.climb(x) for axis, x in zip(self.axes, point, strict=True)]
+            return shares.mean(self.builder, climbs, dict(zip(self.tested, values, strict=True)))
+        if (key := tuple(point)) not in self._climbs:
             strengths = self._all_strengths(point)
             floor = max(self.output_floor, self.sure_firing(point))
-            self._shares[key] = (
+            self._climbs[key] = shares.from_largest(
                 shares.softmax(self.builder, strengths)
                 if self.logarithmic
                 else shares.normalised(self.builder, strengths, floor)
             )
-        return shares.mean(self.builder, self._shares[key], values)
+        by_rule: dict[shares.Cell, Quantity] = {(rule,): value for rule, value in enumerate(values)}
+        return shares.mean(self.builder, [self._climbs[key]], by_rule)
 
     def weighted_sum(self, point: Point, values: Sequence[Quantity]) -> Quantity:
         """Return the sum of the values, each times the strength of its rule."""
-        if not (self.minimum or self.logarithmic):
-            return self._contract(point, values, lambda axis: axis.weighted_sum, range(len(values)))
-        strengths = self._all_strengths(point)
-        if self.logarithmic:
-            if (key := tuple(point)) not in self._powers:
-                self._powers[key] = [shares.exp(self.builder, each) for each in strengths]
-            strengths = self._powers[key]
-        pairs = zip(strengths, values, strict=True)
-        return total(self.builder.product(strength, "value", value) for strength, value in pairs)
+        if (key := tuple(point)) not in self._absolute:
+            self._absolute[key] = [
+                shares.exp(self.builder, each) if self.logarithmic else each
+                for each in self._all_strengths(point)
+            ]
+        return total(map(self.builder.product, self._absolute[key], values))
 
     def firing(self, point: Point) -> Quantity:
         return self.weighted_sum(point, [ONE] * len(self.tested))
@@ -66,29 +65,6 @@ class Rules:
             return 1.0
         floors = [axis.sure_degree(x) for axis, x in zip(self.axes, point, strict=True)]
         return min(floors) ** (1 if self.minimum else len(floors))
-
-    def _contract(
-        self,
-        point: Point,
-        values: Sequence[Quantity],
-        blend: Callable[[Axis], Callable[[float, Sequence[Quantity]], Quantity]],
-        rules: Sequence[int],
-        number: int = 0,
-    ) -> Quantity:
-        """Sum out one input at a time, the last first, so that no term has over two factors."""
-        if number == len(point):
-            return total(values[rule] for rule in rules)
-        axis, x = self.axes[number], point[number]
-        groups: list[list[int]] = [[] for _ in axis.sets]
-        for rule in rules:
-            groups[self.tested[rule][number]].append(rule)
-        inner = [
-            self._contract(point, values, blend, group, number + 1)
-            if group and (self.logarithmic or degree.high > 0)
-            else ZERO
-            for group, degree in zip(groups, axis.degrees(x), strict=True)
-        ]
-        return blend(axis)(x, inner)
 
     def _all_strengths(self, point: Point) -> list[Quantity]:
         return [self._strength(tuple(zip(point, sets, strict=True))) for sets in self.tested]
@@ -109,4 +85,4 @@ class Rules:
             return least(self.builder, _LEAST, None, a, b)
         if self.logarithmic:
             return a + b
-        return self.builder.named("strength", None, self.builder.product(a, "weight", b))
+        return self.builder.named("strength", None, self.builder.product(a, b))

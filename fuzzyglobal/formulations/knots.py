@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from fuzzyglobal.formulations.algebra import ONE, ZERO, Quantity
-from fuzzyglobal.formulations.builder import Builder
+from fuzzyglobal.formulations.builder import Builder, Index, Known
 
 
 class Knot:
@@ -41,7 +41,8 @@ class Knot:
         return self._switches[x]
 
     def _new_switch(self, x: float, index: tuple[int, ...]) -> Quantity:
-        switch, beyond = self.builder.binary(f"past_{self.name}", index), x - self.place
+        beyond = x - self.place
+        switch = self.builder.binary(f"past_{self.name}", index, self.builder.start(beyond) >= 0)
         if self.tied:
             self.builder.at_least(
                 f"right_of_{self.name}", index, beyond - beyond.low * (1 - switch)
@@ -65,18 +66,11 @@ def passed_in_order(knots: Sequence[Knot], x: float, point: int) -> list[Quantit
 
 
 def ramp(
-    builder: Builder,
-    name: str,
-    index: tuple[int, ...],
-    low: float,
-    high: float,
-    started: Quantity,
-    ended: Quantity,
+    builder: Builder, name: str, index: Index, known: Known, started: Quantity, ended: Quantity
 ) -> Quantity:
     """Return a variable that is 0 until a ramp has started, and 1 once it has ended."""
-    height = builder.variable(
-        name, index, min(max(low, ended.low), started.high), max(min(high, started.high), ended.low)
-    )
+    low, high = (min(max(end, ended.low), started.high) for end in (known.low, known.high))
+    height = builder.variable(name, index, low, high, known.start)
     builder.at_least(f"{name}_waits", index, started - height)
     builder.at_least(f"{name}_ends", index, height - ended)
     return height

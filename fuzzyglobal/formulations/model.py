@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from operator import mul
 from typing import Any
 
@@ -25,6 +26,7 @@ class SystemModel:
     """Holds every system of the family whose error is at most ``cap``.
 
     Args:
+        start: The scaled parameters of the system that gives each variable its first value.
         consequent_range: Further bounds on all consequents, which some optimum is known to obey.
         pause: Called between rows, so that it can end the building by raising.
     """
@@ -34,13 +36,15 @@ class SystemModel:
         block: Any,
         problem: Problem,
         formulation: str,
+        start: Floats | None,
         cap: float = math.inf,
         consequent_range: tuple[float, float] = (-math.inf, math.inf),
         pause: Callable[[], None] = lambda: None,
     ) -> None:
         self.problem, self.builder = problem, Builder(block)
         self.is_exact = formulation != "degrees"
-        self.parameters = self._parameters(consequent_range)
+        start = np.clip(0.0, problem.lower, problem.upper) if start is None else start
+        self.parameters = self._parameters(start, consequent_range)
         self._constrain()
         self.axes = [self._axis(number, formulation) for number in range(problem.X.shape[1])]
         for axis, column in zip(self.axes, problem.X.T, strict=True):
@@ -54,19 +58,20 @@ class SystemModel:
             pause()
             self.residuals.append(self._residual(row, cap))
         if formulation == "compact" and problem.is_broken_line:
-            limit_bends_at_centers(self.builder, problem, self.residuals, cap, self.axes[0].knots)
+            limit_bends_at_centers(
+                self.builder, problem, self.residuals, cap, self.axes[0].knots, start
+            )
 
-    def _parameters(self, consequent_range: tuple[float, float]) -> list[Quantity]:
+    def _parameters(self, start: Floats, consequent_range: tuple[float, float]) -> list[Quantity]:
         problem, builder = self.problem, self.builder
         lower, upper = _reachable_bounds(problem)
         first = problem.structure.antecedents
         lower[first:] = np.clip(consequent_range[0], lower[first:], upper[first:])
         upper[first:] = np.clip(consequent_range[1], lower[first:], upper[first:])
+        table = np.column_stack([lower, upper, start]).tolist()
         return [
-            builder.mark_structural(builder.variable(name, index, low, high))
-            for (name, index), low, high in zip(
-                parameter_places(problem), lower.tolist(), upper.tolist(), strict=True
-            )
+            builder.mark_structural(builder.variable(name, index, *known))
+            for (name, index), known in zip(parameter_places(problem), table, strict=True)
         ]
 
     def _constrain(self) -> None:
@@ -106,7 +111,7 @@ class SystemModel:
             miss = self._blend(rules.weighted_sum, point, target)
         else:
             miss = self.output_at(point) - target
-        error = residual(self.builder, problem, row, cap, miss.low, miss.high)
+        error = residual(self.builder, problem, row, cap, self.builder.known(miss))
         self.builder.equal("residual_is", (row,), error - miss)
         return error
 
@@ -142,8 +147,8 @@ def _reachable_bounds(problem: Problem) -> tuple[Floats, Floats]:
     lower, upper, design = problem.lower.copy(), problem.upper.copy(), problem.design
     for axis in range(len(design.sets) if design.ordered else 0):
         centers, least = problem.set_columns(axis)[:, 0], design.min_spacing[axis]
-        for left, right in zip(centers, centers[1:], strict=False):
+        for left, right in pairwise(centers):
             lower[right] = np.clip(lower[left] + least, lower[right], upper[right])
-        for right, left in zip(centers[::-1], centers[-2::-1], strict=False):
+        for right, left in pairwise(centers[::-1]):
             upper[left] = np.clip(upper[right] - least, lower[left], upper[left])
     return lower, upper

@@ -17,6 +17,7 @@ from fuzzyglobal.formulations.residuals import mean_squared_error
 from fuzzyglobal.formulations.shapes import FORMULATIONS
 from fuzzyglobal.formulations.size import check_size
 from fuzzyglobal.local.refine import Refiner
+from fuzzyglobal.problem.membership import TOUCHING
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.rlt.local import OutOfTime
 from fuzzyglobal.rlt.reader import read_model
@@ -26,9 +27,8 @@ from fuzzyglobal.search.interrupts import interrupted
 from fuzzyglobal.search.options import check_choice
 from fuzzyglobal.search.verdict import Tolerance
 
-import os
-
-_UNBUILT = np.zeros(0)  # the state of the root, which stands for the whole of a model to come
+_ROUNDING = 1e-6  # a bound this near the cutoff would not rise in a larger model
+_UNBUILT = np.zeros((2, 0))  # the state of the root, which stands for the whole of a model to come
 
 
 def rlt_relaxation(
@@ -41,10 +41,14 @@ def rlt_relaxation(
     """
     check_choice("formulation", formulation, FORMULATIONS)
     check_size(problem)
-    cap = math.inf if incumbent is None else incumbent.objective
-    plan = Plan.of(problem, formulation, cap)
-    kind = _DegreesRelaxation if formulation == "degrees" else _ModelRelaxation
-    return kind(plan, Refiner(problem, refiner))
+    plan = Plan.of(problem, formulation, math.inf if incumbent is None else incumbent.objective)
+    polish = Refiner(problem, refiner)
+    if formulation == "degrees":
+        return _DegreesRelaxation(plan, polish)
+    whole = _ModelRelaxation(plan, polish)
+    if formulation == "compact" and _bends_may_do(plan, incumbent):
+        return _BendsFirst(_ModelRelaxation(plan._replace(only_bends=True), polish), whole)
+    return whole
 
 
 class Plan(NamedTuple):
@@ -54,26 +58,35 @@ class Plan(NamedTuple):
     formulation: str
     cap: float
     consequent_range: tuple[float, float]
-    only_bends: bool
+    only_bends: bool = False
 
     @classmethod
     def of(cls, problem: Problem, formulation: str, cap: float) -> "Plan":
         first = problem.structure.antecedents
         lower, upper = problem.lower[first:], problem.upper[first:]
-        low, high, only_bends = -math.inf, math.inf, False
+        low, high = -math.inf, math.inf
         if has_only_bends(problem):
             level = min(max(0.0, lower[0]), upper[0])
             cap = min(cap, problem.offset + float(problem.weights @ (problem.y - level) ** 2))
             low, high = peak_range(problem, cap)
-            only_bends = formulation == "compact" and lower[0] <= low and high <= upper[0]
-            if os.environ.get("LEAN"):
-                only_bends = os.environ["LEAN"] == "1"
         elif np.isinf(upper - lower).any() and (problem.lower < problem.upper)[:first].any():
             raise OptionError(
                 "method='rlt' needs finite consequent_bounds for this design, since it multiplies "
                 "the consequents by the degrees; give bounds, or use method='boxes'."
             )
-        return cls(problem, formulation, cap, (low, high), only_bends)
+        return cls(problem, formulation, cap, (low, high))
+
+
+def _bends_may_do(plan: Plan, incumbent: Solution | None) -> bool:
+    """The bends leave out the bounds on a peak inside a gap. Tell whether those look slack."""
+    problem = plan.problem
+    if not has_only_bends(problem):
+        return False
+    low, high = plan.consequent_range
+    if incumbent is not None:
+        levels = incumbent.point[problem.structure.antecedents :]
+        low, high = max(low, levels.min() - TOUCHING), min(high, levels.max() + TOUCHING)
+    return bool(problem.lower[-1] <= low and high <= problem.upper[-1])
 
 
 @dataclass(frozen=True)
@@ -126,7 +139,7 @@ class _ModelRelaxation:
         model = (
             BrokenLineModel(block, problem, cap)
             if only_bends
-            else SystemModel(block, problem, formulation, cap, consequent_range, pause)
+            else SystemModel(block, problem, formulation, None, cap, consequent_range, pause)
         )
         builder = model.builder
         block.mean_squared_error = mean_squared_error(builder, problem, model.residuals)
@@ -134,15 +147,41 @@ class _ModelRelaxation:
         reading = read_model(block)
         pause()
         places = np.array([-1 if (j := reading.index(v)) is None else j for v in builder.variables])
-        polisher = _Polisher(model.decoder(), places, builder.idle_values(), self.refiner)
-        priorities = {j: 1 for j in places[builder.structural].tolist() if j >= 0}
-        if os.environ.get("NOPRI"):
-            priorities = {}
+        polisher = _Polisher(model.decoder(), places, np.array(builder.starts), self.refiner)
+        priorities = {j: 1 for j in places[sorted(builder.structural)].tolist() if j >= 0}
         hook = None if formulation == "degrees" else polisher
         engine = RltRelaxation(
             reading.program, incumbents=hook, priorities=priorities, cutoff=cap, deadline=deadline
         )
         return engine, polisher
+
+
+@dataclass(frozen=True)
+class _BendsFirst:
+    """Searches the bends, and the whole model in place of any part that they cannot settle.
+
+    The state of a node of the whole model has an extra first axis.
+    """
+
+    bends: _ModelRelaxation
+    whole: _ModelRelaxation
+
+    def root(self) -> Node:
+        return self.bends.root()
+
+    def work(self, node: Node, budget: Budget) -> Outcome:
+        if node.state.ndim > 2:
+            outcome = self.whole.work(Node(node.bound, node.state[0], node.hint), budget)
+            return outcome._replace(
+                open=[Node(n.bound, n.state[None], n.hint) for n in outcome.open]
+            )
+        outcome = self.bends.work(node, budget)
+        best = min([budget.objective, *(each.objective for each in outcome.solutions)])
+        cutoff = min(budget.tolerance.cutoff(best), self.bends.plan.cap)
+        if outcome.discarded >= cutoff * (1 - _ROUNDING):
+            return outcome
+        unsettled = Node(outcome.discarded, _UNBUILT[None])
+        return outcome._replace(open=[*outcome.open, unsettled], discarded=cutoff)
 
 
 class _DegreesRelaxation(_ModelRelaxation):

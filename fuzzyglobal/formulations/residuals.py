@@ -7,7 +7,7 @@ from typing import Any
 import pyomo.environ as pyo
 
 from fuzzyglobal.formulations.algebra import Quantity
-from fuzzyglobal.formulations.builder import Builder
+from fuzzyglobal.formulations.builder import Builder, Known
 from fuzzyglobal.problem.problem import Problem
 
 _ROOM = 1e-9  # keeps rounding from cutting off a residual at the end of its range
@@ -18,13 +18,11 @@ def allowance(problem: Problem, cap: float) -> float:
     return max(cap - problem.offset, 0.0) * (1 + 1e-6) + 1e-13
 
 
-def residual(
-    builder: Builder, problem: Problem, row: int, cap: float, low: float, high: float
-) -> Quantity:
-    """Return a variable for a row's residual, which is known to lie in ``low`` to ``high``."""
+def residual(builder: Builder, problem: Problem, row: int, cap: float, known: Known) -> Quantity:
+    """Return a variable for a row's residual, whose range the cap may narrow."""
     radius = math.sqrt(allowance(problem, cap) / problem.weights[row])
-    low, high = min(max(low, -radius), radius), max(min(high, radius), -radius)
-    return builder.variable("residual", (row,), low - _ROOM, high + _ROOM)
+    low, high = (min(max(end, -radius), radius) for end in (known.low, known.high))
+    return builder.variable("residual", (row,), low - _ROOM, high + _ROOM, known.start)
 
 
 def mean_squared_error(

@@ -24,7 +24,9 @@ def switched(
     excess = sign * (a - b)
     if excess.high <= 0 or excess.low >= 0:
         return a if excess.high <= 0 else b
-    first, second = builder.binary(names.first, index), builder.binary(names.second, index)
+    is_first = builder.start(excess) <= 0
+    first = builder.binary(names.first, index, is_first)
+    second = builder.binary(names.second, index, not is_first)
     builder.equal(f"{names.first}_or_{names.second}", index, first + second - 1)
     builder.at_least(f"{names.first}_only_if", index, -first * excess)
     builder.at_least(f"{names.second}_only_if", index, second * excess)
@@ -40,8 +42,9 @@ def linear_minimum(
     excess = a - b
     if excess.high <= 0 or excess.low >= 0:
         return a if excess.high <= 0 else b
-    least = builder.variable(names.result, index, min(a.low, b.low), min(a.high, b.high))
-    first = builder.binary(names.first, index)
+    start = min(builder.start(a), builder.start(b))
+    least = builder.variable(names.result, index, min(a.low, b.low), min(a.high, b.high), start)
+    first = builder.binary(names.first, index, builder.start(excess) <= 0)
     for argument, slack in ((a, excess.high * (1 - first)), (b, -excess.low * first)):
         builder.at_least(f"{names.result}_below", None, argument - least)
         builder.at_least(f"{names.result}_reaches", None, least - argument + slack)

@@ -1,5 +1,6 @@
 """Write a model in a format that other solvers read."""
 
+import io
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from pyomo.repn.plugins.lp_writer import LPWriter
 from pyomo.repn.plugins.nl_writer import NLWriter
 
 from fuzzyglobal.errors import FormatError
-from fuzzyglobal.files import replacing
+from fuzzyglobal.files import replacing, write_text
 
 SUFFIXES = (".nl", ".lp")
 
@@ -22,16 +23,16 @@ def files_for(path: Path) -> list[Path]:
 
 
 def write_model(model: Any, path: Path) -> None:
-    is_lp = path.suffix.lower() == ".lp"
-    if is_lp:
+    if path.suffix.lower() == ".lp":
         _check_quadratic(model, path)
+        text = io.StringIO()
+        LPWriter().write(model, text, symbolic_solver_labels=True)
+        write_text(path, text.getvalue().replace(" ^ 2", " ^2"))  # SCIP reads only the latter
+        return
     with ExitStack() as stack:
         scratches = [stack.enter_context(replacing(each)) for each in files_for(path)]
         streams = [stack.enter_context(each.open("w", encoding="utf-8")) for each in scratches]
-        if is_lp:
-            LPWriter().write(model, *streams, symbolic_solver_labels=True)
-        else:
-            NLWriter().write(model, *streams, symbolic_solver_labels=True, linear_presolve=False)
+        NLWriter().write(model, *streams, symbolic_solver_labels=True, linear_presolve=False)
 
 
 def _check_quadratic(model: Any, path: Path) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fuzzyglobal.formulations import shares
-from fuzzyglobal.formulations.algebra import Quantity, total
+from fuzzyglobal.formulations.algebra import Quantity
 from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.knots import Knot
 from fuzzyglobal.problem.design import Design
@@ -35,7 +35,7 @@ class Axis:
         self.sets, self.switched = sets, switched
         self.table: dict[float, list[Quantity]] = {}
         self.knots: list[Knot] = []
-        self._shares: dict[float, list[Quantity]] = {}
+        self._climbs: dict[float, shares.Climb] = {}
         self.prepare()
 
     def prepare(self) -> None:
@@ -60,17 +60,14 @@ class Axis:
         covered = self.design.ordered and 0 <= x <= 1
         return self.design.min_overlap * (1 - _SLACK) if covered else 0.0
 
-    def weighted_sum(self, x: float, values: Sequence[Quantity]) -> Quantity:
-        """Return the sum of the values, each times the degree of its set."""
-        pairs = zip(self.degrees(x), values, strict=True)
-        return total(self.builder.product(degree, "value", value) for degree, value in pairs)
+    def write_climb(self, x: float) -> shares.Climb:
+        """Add each degree's share of their sum, for a mean over this input's sets."""
+        if self.logarithmic:
+            return shares.from_largest(shares.softmax(self.builder, self.degrees(x)))
+        floor = self.sure_degree(x)
+        return shares.from_largest(shares.normalised(self.builder, self.degrees(x), floor))
 
-    def mean(self, x: float, values: Sequence[Quantity]) -> Quantity:
-        """Return that sum, divided by the sum of the degrees."""
-        if x not in self._shares:
-            self._shares[x] = (
-                shares.softmax(self.builder, self.degrees(x))
-                if self.logarithmic
-                else shares.normalised(self.builder, self.degrees(x), self.sure_degree(x))
-            )
-        return shares.mean(self.builder, self._shares[x], values)
+    def climb(self, x: float) -> shares.Climb:
+        if x not in self._climbs:
+            self._climbs[x] = self.write_climb(x)
+        return self._climbs[x]

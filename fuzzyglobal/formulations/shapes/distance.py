@@ -15,7 +15,8 @@ class Distance:
         self, builder: Builder, name: str, index: tuple[int, ...], place: Quantity, width: Quantity
     ) -> None:
         self.place, self.middle = place, (place.low + place.high) / 2
-        self.slope = builder.variable(f"{name}slope", index, 1 / width.high, 1 / width.low)
+        slopes = 1 / width.high, 1 / width.low, 1 / builder.start(width)
+        self.slope = builder.variable(f"{name}slope", index, *slopes)
         builder.equal(f"{name}slope_is", index, self.slope * width - 1)
         self.shift = builder.named(f"{name}shift", index, self.slope * (place - self.middle))
         builder.mark_structural(self.slope)

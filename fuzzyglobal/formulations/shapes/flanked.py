@@ -63,7 +63,7 @@ class Flanked(Axis):
         if started.low == 1 and ended.high == 0:
             return line.within(0, 1)
         builder = self.builder
-        height = ramp(builder, name, index, line.low, line.high, started, ended)
+        height = ramp(builder, name, index, builder.known(line), started, ended)
         if not height.is_constant:
             over, under = max(line.high - 1, 0.0), max(-line.low, 0.0)
             builder.at_least(f"{name}_above_line", index, height - line + over * ended)

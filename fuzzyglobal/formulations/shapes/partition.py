@@ -1,10 +1,10 @@
 """Partitions. No row holds a slope, so centers may meet and the output may step."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 from fuzzyglobal.formulations import shares
 from fuzzyglobal.formulations.algebra import ONE, ZERO, Quantity, total
+from fuzzyglobal.formulations.builder import Known
 from fuzzyglobal.formulations.knots import Knot, passed_in_order, ramp
 from fuzzyglobal.formulations.shapes.axis import Axis
 
@@ -53,11 +53,15 @@ class Partition(Axis):
     def _ramp(
         self, x: float, index: tuple[int, int, int], started: Quantity, ended: Quantity
     ) -> Quantity:
-        start, end = self.centers[index[1]], self.centers[index[1] + 1]
-        if x <= start.low:
+        if x <= self.centers[index[1]].low:
             return ended
-        low, high = _height(x, start.high, end.high), _height(x, start.low, end.low)
-        return ramp(self.builder, "ramp", index, low, high, started, ended)
+        return ramp(self.builder, "ramp", index, self._heights(x, index[1]), started, ended)
+
+    def _heights(self, x: float, k: int) -> Known:
+        """A ramp falls as either of its centers moves to the right."""
+        left, right = self.centers[k : k + 2]
+        start = _height(x, self.builder.start(left), self.builder.start(right))
+        return Known(_height(x, left.high, right.high), _height(x, left.low, right.low), start)
 
     def _locate(self, x: float, index: tuple[int, int], past: list[Quantity]) -> None:
         covered = total(t * w for t, w in zip(self.ramps[x], self.spacings, strict=True))
@@ -76,17 +80,12 @@ class Partition(Axis):
             for before, after in zip(self.ramps[left], self.ramps[right], strict=True):
                 self.builder.at_least("ramp_rises", None, after - before)
 
-    def mean(self, x: float, values: Sequence[Quantity]) -> Quantity:
-        """Climb from the first value by each ramp's share of the next step."""
-        degrees = self.degrees(x)
-        climbs = (
-            self.builder.product(share, "step", after - before)
-            for share, (before, after) in zip(self.ramps[x], pairwise(values), strict=True)
-        )
-        return shares.within_hull(values[0] + total(climbs), degrees, values)
-
-    def weighted_sum(self, x: float, values: Sequence[Quantity]) -> Quantity:
-        return self.mean(x, values)
+    def write_climb(self, x: float) -> shares.Climb:
+        """Climb from the last center that is surely passed, by each ramp's share of its step."""
+        self.degrees(x)
+        steps = [shares.Step(share, k, k + 1) for k, share in enumerate(self.ramps[x])]
+        start = next((k for k, step in enumerate(steps) if step.share.low < 1), len(steps))
+        return shares.Climb(start, [step for step in steps[start:] if step.share.high > 0])
 
 
 class FreePartition(Partition):
@@ -99,7 +98,7 @@ class SwitchedPartition(Partition):
     """The thesis's (4.25) with a partition's ties, each row multiplied by the flank's width.
 
     A set's flanks end at its neighbours' centers, so their switches tell whether a point is
-    inside the set.
+    inside the set. The degrees sum to one, so each falling flank follows from a rising one.
     """
 
     def write_degrees(self, x: float, point: int) -> list[Quantity]:
@@ -115,14 +114,16 @@ class SwitchedPartition(Partition):
         self.builder.equal("degrees_sum_to_one", (self.number, point), total(degrees) - 1)
         return degrees
 
-    def mean(self, x: float, values: Sequence[Quantity]) -> Quantity:
-        return shares.mean(self.builder, self.degrees(x), values)
+    def write_climb(self, x: float) -> shares.Climb:
+        return shares.from_largest(self.degrees(x))
 
     def _sides(self, x: float, index: tuple[int, int, int]) -> tuple[Quantity, Quantity]:
         builder, beyond = self.builder, x - self.centers[index[1]]
         if decided := self.knots[index[1]].decided(x):
             return 1 - decided, decided
-        rising, falling = builder.binary("rising", index), builder.binary("falling", index)
+        is_past = builder.start(beyond) >= 0
+        rising = builder.binary("rising", index, not is_past)
+        falling = builder.binary("falling", index, is_past)
         builder.equal("rising_or_falling", index, rising + falling - 1)
         builder.at_least("rising_only_if", index, -rising * beyond)
         builder.at_least("falling_only_if", index, falling * beyond)
@@ -140,18 +141,20 @@ class SwitchedPartition(Partition):
         if inside.high == 0:
             return ZERO
         if not inside.is_simple:
-            switch = builder.binary("inside", index)
+            switch = builder.binary("inside", index, builder.start(inside) > 0)
             builder.equal("inside_is", index, switch - inside)
             inside = switch
-        degree, miss = builder.variable("degree", index, 0, 1), ZERO
+        up = self._heights(x, k - 1).start if k > 0 else 1.0
+        down = self._heights(x, k).start if k < len(self.spacings) else 0.0
+        degree = builder.variable("degree", index, 0, 1, up - down)
         builder.at_least("zero_outside", index, inside - degree)
         if k > 0:
-            miss += rising * (degree * self.spacings[k - 1] - inside * (x - self.centers[k - 1]))
             if x <= self.centers[k - 1].low:
                 builder.at_least("zero_at_foot", index, falling - degree)
-        if k < len(self.spacings):
-            miss += falling * (degree * self.spacings[k] - inside * (self.centers[k + 1] - x))
-        builder.equal("degree_is", index, miss)
+            height = builder.named("height", index, rising * degree)
+            on_flank = builder.named("on_flank", index, rising * inside)
+            run = on_flank * (x - self.centers[k - 1])
+            builder.equal("degree_is", index, height * self.spacings[k - 1] - run)
         return degree
 
 

@@ -27,9 +27,11 @@ class Unimodal(Axis):
             self.past[x] = passed_in_order(self.knots, x, point)
         else:
             self.past[x] = [knot.past(x, point) for knot in self.knots]
+        sets = np.array([list(map(self.builder.start, each)) for each in self.sets])
+        starts = degrees_of(self.design.shape, sets, np.array([x]))[0]
         return [
-            self.builder.variable("degree", (self.number, k, point), low, high)
-            for k, (low, high) in enumerate(zip(*self._ranges(x), strict=True))
+            self.builder.variable("degree", (self.number, k, point), low, high, start)
+            for k, (low, high, start) in enumerate(zip(*self._ranges(x), starts, strict=True))
         ]
 
     def _ranges(self, x: float) -> tuple[Floats, Floats]:
