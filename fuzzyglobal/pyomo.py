@@ -27,7 +27,7 @@ from fuzzyglobal.rlt import size
 from fuzzyglobal.rlt.log import Log
 from fuzzyglobal.rlt.reader import Reading, read_model
 from fuzzyglobal.rlt.solve import Answer, default_abs_gap, solve_program
-from fuzzyglobal.search.options import SearchOptions
+from fuzzyglobal.search.options import SearchOptions, check_number
 from fuzzyglobal.search.verdict import Status, StoppedBy, Tolerance
 
 _OWN_OPTIONS = {
@@ -171,6 +171,8 @@ def _apply_solver_options(config: Any) -> None:
         name = "rel_gap" if given == "gap" else given
         if name not in _OPTIONS:
             raise OptionError(f"There is no option {given!r}; choose from {', '.join(_OPTIONS)}.")
+        if name in ("time_limit", "rel_gap", "abs_gap") and value is not None:
+            check_number(given, value)
         config[name] = value
 
 

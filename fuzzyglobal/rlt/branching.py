@@ -6,17 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyglobal.arrays import Bools, Floats, Ints
-from fuzzyglobal.jit import inline, kernel
+from fuzzyglobal.jit import inline, kernel, subroutine
 from fuzzyglobal.rlt.lp import NodeLp
 
 FRACTIONAL = 1e-6
 _TRIALS = 6  # integers tried out in one node
-_PULL = 0.25  # how far a continuous split moves from the LP's point towards the middle
+_PULL = 0.3  # how far a continuous split moves from the LP's point towards the middle
 _RESOLUTION = 1e-11  # a range narrower than this share of its ends is not split
-_WIDTH = 0.3  # the power of a variable's relative width in its score
-_LEARN = 0.5
-_FAVOUR = 1.0  # a variable's score is multiplied by this for each step up in priority
-_RIVAL = 1e300
+_FAVOUR = 2.0  # a variable's score is multiplied by this for each step up in priority
 
 
 class Split(NamedTuple):
@@ -47,7 +44,7 @@ class Brancher:
         self.integer, self.nonlinear = integer, nonlinear
         self.ranks = np.unique(priorities, return_inverse=True)[1].astype(np.int64)
         self.root_width = np.clip(root[1] - root[0], 1e-300, 1e9)
-        self.favour = _FAVOUR**self.ranks
+        self.favour = _FAVOUR ** np.minimum(self.ranks, 30)
         self.pseudocosts = Record(*np.zeros((2, 2, len(integer))))  # gain per unit of distance
         self.yields = Record(*np.zeros((2, 2, len(integer))))  # gain per unit of promise
 
@@ -78,7 +75,7 @@ class Brancher:
             self.learn(split, side, value - bound if value < math.inf else lp.unit)
 
     def on_violation(self, box: Floats, x: Floats, scores: Floats, unit: float) -> Split | None:
-        j = _most_to_blame(self.yields, self.favour, self.root_width, box, scores, _WIDTH, _LEARN)
+        j = _most_to_blame(self.yields, self.favour, self.root_width, box, scores)
         if j < 0:
             return None
         lower, upper = box[:, j].tolist()
@@ -92,7 +89,7 @@ class Brancher:
         leaks = np.abs(x - np.rint(x)) * (self.integer & (box[0] < x) & (x < box[1]))
         if leaks.max(initial=0.0) > 1e-14:
             return _around(int(leaks.argmax()), float(x[leaks.argmax()]))
-        usable = _is_splittable(box[0], box[1]) & (self.nonlinear | self.integer) & (width < math.inf)
+        usable = _splittable(box) & (self.nonlinear | self.integer)
         if not usable.any():
             return None
         j = int(np.where(usable, width / self.root_width, -1.0).argmax())
@@ -110,11 +107,14 @@ def _around(variable: int, value: float) -> Split:
     return Split(variable, math.floor(value), math.floor(value) + 1, value)
 
 
-def _is_splittable(lower: Floats, upper: Floats) -> Bools:
-    return upper - lower > _RESOLUTION * (np.abs(lower) + np.abs(upper)) + 1e-150
-
-
-_can_split = inline(_is_splittable)
+@kernel
+def _splittable(box: Floats) -> Bools:
+    """Tell which ranges are finite, and wide enough to split."""
+    result = np.empty(box.shape[1], np.bool_)
+    for j in range(len(result)):
+        lower, upper = box[0, j], box[1, j]
+        result[j] = upper - lower > _RESOLUTION * (abs(lower) + abs(upper)) + 1e-150
+    return result
 
 
 @inline
@@ -122,7 +122,7 @@ def is_fractional(value: float) -> bool:
     return abs(value - np.rint(value)) > FRACTIONAL
 
 
-@inline
+@subroutine
 def _mean(record: Record) -> float:
     total = count = 0.0
     for side in range(2):
@@ -152,15 +152,16 @@ def _estimates(record: Record, integer: Bools, ranks: Ints, x: Floats) -> tuple[
 
 @kernel
 def _most_to_blame(
-    yields: Record, favour: Floats, root_width: Floats, box: Floats, scores: Floats, w: float, l: float
+    yields: Record, favour: Floats, root_width: Floats, box: Floats, scores: Floats
 ) -> int:
     """Weigh each score by how wide the variable still is, and by what its splits have yielded."""
-    best, top, typical = -1, 0.0, _mean(yields)
+    best, top, typical, splittable = -1, 0.0, _mean(yields), _splittable(box)
     for j, score in enumerate(scores):
-        if score > 0 and _can_split(box[0, j], box[1, j]):
-            score *= favour[j] * min((box[1, j] - box[0, j]) / root_width[j], 1.0) ** w
+        if score > 0 and splittable[j]:
+            weight = min((box[1, j] - box[0, j]) / root_width[j], 1.0)
             for side in range(2):
-                score *= ((yields.sums[side, j] + typical) / (yields.counts[side, j] + 1)) ** l
+                weight *= (yields.sums[side, j] + typical) / (yields.counts[side, j] + 1)
+            score *= favour[j] * math.sqrt(weight)
             if score > top:
                 best, top = j, score
     return best

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fuzzyglobal.arrays import Bools, Floats, Ints
-from fuzzyglobal.jit import inline, kernel
+from fuzzyglobal.jit import kernel, subroutine
 from fuzzyglobal.rlt.frame import Frame
 from fuzzyglobal.rlt.pool import Columns, Pool
 from fuzzyglobal.rlt.propagation import narrow
@@ -52,7 +52,7 @@ def certify(
     return bound if bound < math.inf else -math.inf
 
 
-@inline
+@subroutine
 def lagrangian(pool: Pool, frame: Frame, rows: Ints, duals: Floats) -> Floats:
     """Return the cost less the priced rows, but for those that hold all over the box.
 
@@ -73,7 +73,7 @@ def lagrangian(pool: Pool, frame: Frame, rows: Ints, duals: Floats) -> Floats:
     return result
 
 
-@inline
+@subroutine
 def _slopes(columns: Columns, frame: Frame, prices: Floats) -> Floats:
     """Return how fast the Lagrangian rises at least, from each variable's lower and upper end."""
     slopes = np.empty((2, len(frame.origin)))

@@ -94,7 +94,7 @@ def excess(factors: Factors, columns: Columns, frame: Frame, curve: int, point: 
 def new_tangents(
     factors: Factors, integer: Bools, pool: Pool, frame: Frame, touch: Floats, point: Floats
 ) -> Ints:
-    """Write a tangent for each curve that cuts off the point and has a free row. Return the rows."""
+    """Write the tangents that cut off the point, where a row is free. Return their rows."""
     slots, curves = touch.shape
     rows, count = np.empty(curves, np.int64), 0
     for curve in range(curves):

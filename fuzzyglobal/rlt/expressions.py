@@ -45,14 +45,15 @@ class Translator(StreamBasedExpressionVisitor):
 
     def translate(self, expression: Any, owner: str) -> Polynomial:
         """Return the expression as a polynomial. ``owner`` is what a refusal calls its place."""
-        self.owner = owner
+        self.owner, first = owner, len(self.program.rows)
         try:
             polynomial = self.walk_expression(expression)
         except ModelError:
             raise
         except (ArithmeticError, ValueError, TypeError) as error:
             raise ModelError(f"A constant part of {owner} has no value: {error}.") from error
-        if not all(map(math.isfinite, polynomial.values())):
+        bodies = polynomial, *(row.body for row in self.program.rows[first:])
+        if not all(math.isfinite(c) for body in bodies for c in body.values()):
             raise ModelError(f"A coefficient of {owner} is not a finite number.")
         return polynomial
 

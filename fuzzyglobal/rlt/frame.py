@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyglobal.arrays import Floats
-from fuzzyglobal.jit import inline, kernel
+from fuzzyglobal.jit import inline, kernel, subroutine
 from fuzzyglobal.rlt.pool import Columns, Layout, Pool, Recipe
 from fuzzyglobal.rlt.terms import EPSILON, Terms, allowance, raised, rounding
 
@@ -34,7 +34,7 @@ def new_frame(layout: Layout) -> Frame:
     return Frame(origin, scale, low, high, layout.values.copy(), slop, cost)
 
 
-@inline
+@subroutine
 def _place(columns: Columns, frame: Frame, box: Floats) -> bool:
     """Map each range to [0, 1], or to [0, 0] if it is one value. Tell whether any is left wide."""
     wide = False
@@ -54,7 +54,7 @@ def _place(columns: Columns, frame: Frame, box: Floats) -> bool:
     return wide
 
 
-@inline
+@subroutine
 def _expand(columns: Columns, recipe: Recipe, frame: Frame) -> Floats:
     """Expand each monomial Π (origin + scale * t)^power by the binomial theorem."""
     weights, first = np.empty(recipe.weights), 0
@@ -77,7 +77,7 @@ def _is_wide(frame: Frame, column: int) -> bool:
     return frame.high[column] - frame.low[column] > _WIDE
 
 
-@inline
+@subroutine
 def _scale_wide_variables(pool: Pool, frame: Frame) -> None:
     """Scale each so that its entries are like the others in its rows, by geometric mean."""
     logarithms, counts = np.zeros(len(frame.scale)), np.zeros(len(frame.scale))

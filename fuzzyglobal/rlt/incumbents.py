@@ -83,7 +83,7 @@ class Scout:
         return max(self.tolerance.relative * abs(bound), self.tolerance.absolute)
 
     def visit(self, x: Floats, integral: bool, close: bool, effort: float, deadline: float) -> None:
-        """Try an LP point, which is ``close`` if it nearly solves its node, after some LP effort."""
+        """Try an LP point, after some LP effort. It is ``close`` if it nearly solves its node."""
         schedule = self._close if close else self._integral if integral else self._rough
         before = self.best
         if self.hook is not None:

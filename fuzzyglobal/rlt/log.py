@@ -35,7 +35,7 @@ class Log:
             self._show(now)
 
     def end(self, outcome: str) -> None:
-        if self._latest is not None and self._latest is not self._shown:
+        if self._latest and self._shown and self._latest[1:] != self._shown[1:]:
             self._show(self._latest)
         self._write(f"Termination: {outcome}")
 

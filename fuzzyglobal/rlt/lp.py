@@ -24,21 +24,20 @@ _WITH_DUALS = (_Status.kOptimal, _Status.kObjectiveBound, _Status.kTimeLimit, _S
 _UNBOUNDED = (_Status.kUnbounded, _Status.kUnboundedOrInfeasible)
 _ERROR = highspy.HighsStatus.kError
 _DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
-_ROWWISE, _MINIMISE = 2, 1
+_ROWWISE, _MINIMISE, _EQUILIBRATE = 2, 1, 2
 _OPTIONS = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
     "simplex_scale_strategy": 0,  # the frame has scaled the rows and columns
-    "simplex_dual_edge_weight_strategy": 1,  # Devex: exact weights cost more to set up than they save
+    "simplex_dual_edge_weight_strategy": 1,  # Devex, which needs no set-up
     "small_matrix_value": 1e-12,
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
-_FEWEST_NEW_ROWS = 40
-_SHARE = 0.2
-_EAGER = 100
-_LAZYMODEL = 0
+_AGREED = 1e-4  # between the value that HiGHS reports and the certified one, in units of the cost
+_CUTS, _CUTS_PER_COLUMN = 40, 0.2  # a round adds at most the larger of these
+_FEW_ROWS = 100  # so few bound-factor products all start in the LP
 
 
 class UnboundedRelaxation(ModelError):
@@ -48,7 +47,8 @@ class UnboundedRelaxation(ModelError):
 class NodeLp:
     """The LP of a box, over the rows of the pool that have been needed so far.
 
-    After ``solve`` or ``extreme``, ``solved`` says whether ``point`` and ``duals`` are an optimum's.
+    After ``solve`` or ``extreme``, ``solved`` says whether ``point`` is an optimum. If it is,
+    ``duals`` and ``reduced`` certify the bound that was returned.
     """
 
     def __init__(self, terms: Terms, factors: Factors, layout: Layout) -> None:
@@ -58,6 +58,7 @@ class NodeLp:
         for name, value in _OPTIONS.items():
             self._set(name, value)
         self.width = len(self.frame.cost)
+        self._set("simplex_iteration_limit", 5000 + 50 * (self.width + self.pool.first_product))
         self._all = np.arange(self.width, dtype=np.int32)
         self._continuous = np.zeros(self.width, dtype=np.int32)
         self.point, self.reduced = np.ones(self.width + 1), np.zeros(self.width)
@@ -66,8 +67,7 @@ class NodeLp:
         self.offset, self.unit, self.deadline = 0.0, 1.0, math.inf
         self.solved = self._intact = self._timed = False
         self.effort = 0.0  # roughly seconds, counted without a clock
-        self._eager = len(self.pool.equality) - self.pool.first_bound_factor <= _EAGER
-        self._first_lazy = 1 if _LAZYMODEL else self.pool.first_tangent
+        self._eager = len(self.pool.equality) - self.pool.first_bound_factor <= _FEW_ROWS
 
     def load(self, box: Floats, warm: Warm | None) -> None:
         """Set up the LP of a box, starting from the rows and basis of an earlier one."""
@@ -116,13 +116,15 @@ class NodeLp:
         return base + self.unit * bound
 
     def _minimise(self, cost: Floats, enough: float) -> float:
-        """A solve that fails, or whose answer cannot be certified, is repeated from scratch."""
+        """A solve that fails, or whose duals do not bear out its value, is repeated cold."""
         bound = self._attempt(cost, enough)
-        if self.solved or bound >= enough or self.out_of_time():
+        if bound >= enough or self.out_of_time():
+            return bound
+        if self.solved and self.highs.getObjectiveValue() - bound < _AGREED * (1 + abs(bound)):
             return bound
         self._pass(cost)
-        self._set("simplex_scale_strategy", 2)
-        bound = max(bound, self._attempt(cost, math.inf))
+        self._set("simplex_scale_strategy", _EQUILIBRATE)
+        bound = self._attempt(cost, math.inf)
         self._set("simplex_scale_strategy", _OPTIONS["simplex_scale_strategy"])
         return bound
 
@@ -140,7 +142,10 @@ class NodeLp:
         return status
 
     def _attempt(self, cost: Floats, enough: float) -> float:
-        status, self.solved = self._run(enough), False
+        self.solved = self.width == 0
+        if self.solved:  # HiGHS gives no solution for an empty model
+            return 0.0
+        status = self._run(enough)
         if status in _UNBOUNDED and cost is self.frame.cost:
             self._refuse_if_unbounded()
         if status == _Status.kInfeasible:
@@ -187,7 +192,7 @@ class NodeLp:
     def cuts(self) -> Ints:
         """Return the products that cut off the point most deeply."""
         found, depth = violated(self.pool, self.frame, self.rows, self.point)
-        most = max(_FEWEST_NEW_ROWS, int(self.width * _SHARE))
+        most = max(_CUTS, int(self.width * _CUTS_PER_COLUMN))
         return found if len(found) <= most else found[np.argpartition(-depth, most)[:most]]
 
     def tangents(self) -> Ints:
@@ -203,9 +208,7 @@ class NodeLp:
 
     def purge(self) -> None:
         """Drop the lazy rows that have slack at the point. The basis stays valid."""
-        self.rows, slack = split_off_slack(
-            self.pool, self.frame, self.rows, self.point, self.touch, self._first_lazy
-        )
+        self.rows, slack = split_off_slack(self.pool, self.frame, self.rows, self.point, self.touch)
         if len(slack):
             self._intact &= self.highs.deleteRows(len(slack), slack) != _ERROR
 
@@ -239,7 +242,7 @@ class NodeLp:
         basis = highs.getBasis()
         self._intact &= highs.changeColBounds(variable, low, high) != _ERROR
         status = self._run((ceiling - self.offset) / self.unit)
-        value = self.offset + self.unit * highs.getObjectiveValue()
+        value = highs.getObjectiveValue() if status in _COUNTED else -math.inf
         restored = highs.changeColBounds(variable, frame.low[variable], frame.high[variable])
         self._intact &= _ERROR not in (restored, highs.setBasis(basis))
-        return math.inf if status == _Status.kInfeasible else value
+        return math.inf if status == _Status.kInfeasible else self.offset + self.unit * value

@@ -11,6 +11,7 @@ from fuzzyglobal.rlt.certificates import tighten
 from fuzzyglobal.rlt.incumbents import Scout
 from fuzzyglobal.rlt.lp import NodeLp
 from fuzzyglobal.rlt.propagation import propagate
+from fuzzyglobal.rlt.terms import evaluate, rounding
 from fuzzyglobal.rlt.tightening import Tightener
 from fuzzyglobal.rlt.violations import Diagnosis, diagnose
 from fuzzyglobal.rlt.warm import Warm
@@ -113,10 +114,18 @@ class NodeSolver:
         lp, brancher = self.lp, self.brancher
         if not found.integral:
             return brancher.on_fraction(lp, found.x, bound, self.scout.ceiling)
-        if self.scout.best - bound <= 4 * lp.error or self._is_attained(found, bound):
+        if self._is_lost_in_rounding(found, bound) or self._is_attained(found, bound):
             return None
         split = brancher.on_violation(box, found.x, found.scores, lp.unit)
         return split or brancher.as_last_resort(box, found.x)
+
+    def _is_lost_in_rounding(self, found: Diagnosis, bound: float) -> bool:
+        """Tell whether the gap is as small as an error that would remain on any smaller box."""
+        lp = self.lp
+        if self.scout.best - bound > 4 * lp.error:
+            return False
+        size = evaluate(lp.terms, lp.factors, found.x)[1][0]
+        return bool(lp.error <= 4 * rounding(size, lp.terms.row_start[1]))
 
     def _is_attained(self, found: Diagnosis, bound: float) -> bool:
         """Tell whether a point of the program has this bound, though the hook found no solution."""
@@ -130,7 +139,9 @@ class NodeSolver:
         """Go on from an LP that was not solved."""
         if self.lp.out_of_time():
             return [Node(bound, box)]
-        return self._children(box, bound, self.brancher.as_last_resort(box, np.zeros(box.shape[1])), None)
+        return self._children(
+            box, bound, self.brancher.as_last_resort(box, np.zeros(box.shape[1])), None
+        )
 
     def _children(
         self, box: Floats, bound: float, split: Split | None, warm: Warm | None

@@ -8,8 +8,9 @@ import numpy as np
 from fuzzyglobal import clock
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.errors import ModelError
+from fuzzyglobal.rlt.descent import OutOfTime
 from fuzzyglobal.rlt.growth import leading_parts
-from fuzzyglobal.rlt.local import LocalSolver, OutOfTime
+from fuzzyglobal.rlt.local import LocalSolver
 from fuzzyglobal.rlt.lp import NodeLp
 from fuzzyglobal.rlt.polynomials import Polynomial
 from fuzzyglobal.rlt.pool import lay_out

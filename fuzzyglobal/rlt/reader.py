@@ -21,7 +21,7 @@ _CONTRADICTION = Row(constant(-1.0))
 
 @dataclass(frozen=True)
 class Reading:
-    """A model as a program. Entry i of a point belongs to ``variables[i]``; the rest is auxiliary."""
+    """A model as a program. A point holds ``variables`` in order, and then auxiliary ones."""
 
     program: Program
     variables: list[Any]
@@ -62,8 +62,7 @@ def read_model(model: Any) -> Reading:
         body = translator.translate(objective.expr, f"the objective {objective.name}")
         program.objective = scaled(body, sign)
     for constraint in constraints:
-        rows = _rows(constraint, translator)
-        program.rows += rows
+        program.rows.extend(_rows(constraint, translator))
     if any(map(_has_no_value, [*used.values(), *model.component_data_objects(Var, active=True)])):
         program.rows.append(_CONTRADICTION)
     return Reading(program, free, sign, indices)
@@ -75,7 +74,8 @@ def _check_components(model: Any) -> None:
         raise ModelError(f"The model {model.name} is abstract; call create_instance on it first.")
     for component in model.component_objects(active=True):
         known = component.ctype in (Block, Constraint, Objective, Suffix)
-        if isinstance(component, ActiveComponent) and not known:
+        restricts = isinstance(component, ActiveComponent) and not known
+        if restricts and any(member.active for member in component.values()):
             raise ModelError(
                 f"The {component.ctype.__name__} {component.name} is not algebraic; "
                 "transform it into constraints first."

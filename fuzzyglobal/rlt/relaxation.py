@@ -28,8 +28,9 @@ class RltRelaxation:
     """Bounds a program by products of its bound factors. A node's state is its box.
 
     ``incumbents``, if given, alone supplies solutions. Otherwise a solution's point holds the
-    program's variables, and then auxiliary ones. Variables with higher ``priorities`` are split
-    first. ``cutoff`` is an attainable objective, from which bounds on the variables may follow.
+    program's variables, and then auxiliary ones. Fractional integers with higher ``priorities``
+    are split first, and other such variables are favoured. ``cutoff`` is an attainable objective,
+    from which bounds on the variables may follow, and ``deadline`` ends the search for those.
     """
 
     def __init__(
@@ -63,7 +64,9 @@ class RltRelaxation:
             ready = self.presolved
             self._thread.solver = NodeSolver(
                 NodeLp(ready.terms, ready.factors, self.layout),
-                Brancher(ready.terms.integer, self.layout.columns.nonlinear, self.priorities, ready.box),
+                Brancher(
+                    ready.terms.integer, self.layout.columns.nonlinear, self.priorities, ready.box
+                ),
                 self._scout(self.hook),
             )
         return self._thread.solver

@@ -48,7 +48,7 @@ def activity(pool: Pool, frame: Frame, row: int, point: Floats) -> float:
 
 @kernel
 def violated(pool: Pool, frame: Frame, rows: Ints, point: Floats) -> tuple[Ints, Floats]:
-    """Return the lazy rows, other than ``rows``, that cut off the point, and how deeply.
+    """Return the products, other than ``rows``, that cut off the point, and how deeply.
 
     The point ends in a 1, for the constant.
     """
@@ -56,8 +56,8 @@ def violated(pool: Pool, frame: Frame, rows: Ints, point: Floats) -> tuple[Ints,
     found, depth, used = np.empty(total, np.int64), np.empty(total), np.zeros(total, np.bool_)
     for row in rows:
         used[row] = True
-    for row in range(1, total):
-        if used[row] or pool.first_tangent <= row < pool.first_product:
+    for row in range(pool.first_product, total):
+        if used[row]:
             continue
         value = activity(pool, frame, row, point)
         missed = (abs(value) if pool.equality[row] else -value) - frame.slop[row]
@@ -72,13 +72,13 @@ def violated(pool: Pool, frame: Frame, rows: Ints, point: Floats) -> tuple[Ints,
 
 @kernel
 def split_off_slack(
-    pool: Pool, frame: Frame, rows: Ints, point: Floats, touch: Floats, first_lazy: int
+    pool: Pool, frame: Frame, rows: Ints, point: Floats, touch: Floats
 ) -> tuple[Ints, Indices]:
     """Return the rows to keep, and the places of those with slack. Free the latter's tangents."""
     kept, slack = np.empty(len(rows), np.int64), np.empty(len(rows), np.int32)
     keeps = drops = 0
     for place, row in enumerate(rows):
-        lazy = row >= first_lazy and not pool.equality[row]
+        lazy = row >= pool.first_tangent and not pool.equality[row]
         if lazy and activity(pool, frame, row, point) > _SLACK:
             slack[drops] = place
             drops += 1

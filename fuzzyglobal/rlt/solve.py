@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fuzzyglobal.rlt.local import OutOfTime
+from fuzzyglobal.rlt.descent import OutOfTime
 from fuzzyglobal.rlt.lp import UnboundedRelaxation
 from fuzzyglobal.rlt.program import Program
 from fuzzyglobal.rlt.relaxation import RltRelaxation
@@ -52,4 +52,12 @@ def solve_program(
             return any_point
         status = Status.UNKNOWN if any_point.solution is None else Status.FEASIBLE
         return Answer(status, any_point.stopped_by, None, -math.inf, any_point.nodes, True)
-    return Answer(found.status, found.stopped_by, found.incumbent, found.lower_bound, found.nodes)
+    best = found.incumbent
+    if best is not None:  # it is within the gap, but may be a step away from its local optimum
+        polished = relaxation.solution_near(best.point.tolist(), options.deadline)
+        if polished is not None and found.lower_bound <= polished.objective < best.objective:
+            best = polished
+    status = options.tolerance.status(
+        math.inf if best is None else best.objective, found.lower_bound
+    )
+    return Answer(status, found.stopped_by, best, found.lower_bound, found.nodes)

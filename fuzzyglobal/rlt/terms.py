@@ -73,7 +73,7 @@ def flatten(program: Program) -> tuple[Terms, Factors]:
     return terms, factors
 
 
-@inline
+@kernel
 def rounding(magnitude: float, count: int) -> float:
     """Bound the rounding error of a sum of ``count`` terms whose sizes add up to ``magnitude``."""
     return (count + 32) * EPSILON * magnitude
@@ -128,7 +128,9 @@ def evaluate(terms: Terms, factors: Factors, point: Floats) -> tuple[Floats, Flo
         values[rows + k] = y - height(factors.kind[k], factors.exponent[k], x)
         sizes[rows + k] = abs(y)
         rise = slope(factors.kind[k], factors.exponent[k], x)
-        derivatives[entries + k] = -rise if np.isfinite(rise) else -np.sign(factors.exponent[k]) * 1e8
+        derivatives[entries + k] = (
+            -rise if np.isfinite(rise) else -np.sign(factors.exponent[k]) * 1e8
+        )
         derivatives[entries + count + k] = 1.0
     return values, sizes, derivatives
 

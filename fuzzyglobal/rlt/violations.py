@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyglobal.arrays import Bools, Floats, Ints
-from fuzzyglobal.jit import inline, kernel
+from fuzzyglobal.jit import kernel, subroutine
 from fuzzyglobal.rlt.branching import is_fractional
 from fuzzyglobal.rlt.certificates import lagrangian
 from fuzzyglobal.rlt.envelopes import excess
@@ -19,7 +19,7 @@ _UNPRICED = 1e-3  # the price of a row that the program's point breaks, whatever
 _EXACT = 1e-10
 
 
-@inline
+@subroutine
 def _weights(pool: Pool, columns: Columns, frame: Frame, point: Floats, prices: Floats) -> Floats:
     """Return what an error in each column costs."""
     true, weights = point.copy(), np.empty(len(frame.cost))
@@ -36,7 +36,7 @@ def _weights(pool: Pool, columns: Columns, frame: Frame, point: Floats, prices: 
     return weights
 
 
-@inline
+@subroutine
 def _blame(
     factors: Factors, columns: Columns, frame: Frame, point: Floats, weights: Floats, scores: Floats
 ) -> float:
@@ -73,7 +73,11 @@ def _examine(
     point: Floats,
 ) -> tuple[Floats, bool, Floats, Floats, float, float]:
     """Return the fields of a ``Diagnosis``."""
-    prices, x, scores = lagrangian(pool, frame, rows, duals), np.empty(len(integer)), np.zeros(len(integer))
+    prices, x, scores = (
+        lagrangian(pool, frame, rows, duals),
+        np.empty(len(integer)),
+        np.zeros(len(integer)),
+    )
     weights = _weights(pool, columns, frame, point, prices)
     curable = _blame(factors, columns, frame, point, weights, scores)
     integral, lasting = True, 0.0

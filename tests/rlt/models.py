@@ -9,7 +9,7 @@ Ended = pyo.TerminationCondition
 
 
 def model(objective=None, *rows, sense=pyo.minimize, **variables):
-    """Build a model from functions of it. A variable is (lower, upper) or (lower, upper, domain)."""
+    """Build a model from functions of it. A variable is (lower, upper), or that and a domain."""
     built = pyo.ConcreteModel()
     for name, (lower, upper, *domain) in variables.items():
         built.add_component(name, pyo.Var(bounds=(lower, upper), domain=[*domain, pyo.Reals][0]))

@@ -22,7 +22,9 @@ UNIT = (0, 1)
 
 
 def wells(sense=pyo.minimize):
-    return model(lambda m: sense * (m.x**4 - 8 * m.x**2 + 1 + (m.x - 2) ** 2), sense=sense, x=(-3, 3))
+    return model(
+        lambda m: sense * (m.x**4 - 8 * m.x**2 + 1 + (m.x - 2) ** 2), sense=sense, x=(-3, 3)
+    )
 
 
 def hard():

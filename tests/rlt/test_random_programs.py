@@ -48,7 +48,9 @@ def feasible_values(instance, points):
     values = evaluate(instance["objective"], points).astype(float)
     for row in instance["constraints"]:
         body = evaluate(row["terms"], points)
-        values[(body < row["lb"]) | (body > (math.inf if row["ub"] is None else row["ub"]))] = np.nan
+        values[(body < row["lb"]) | (body > (math.inf if row["ub"] is None else row["ub"]))] = (
+            np.nan
+        )
     return values
 
 

@@ -56,7 +56,9 @@ def test_a_hook_alone_supplies_solutions():
     found = search(RltRelaxation(reading.program, incumbents=hook), SearchOptions())
     assert found.status is Status.OPTIMAL
     assert found.incumbent.point == pytest.approx([42, -2.115], abs=0.02)
-    alone = search(RltRelaxation(reading.program, incumbents=no_incumbents), SearchOptions(node_limit=50))
+    alone = search(
+        RltRelaxation(reading.program, incumbents=no_incumbents), SearchOptions(node_limit=50)
+    )
     assert alone.incumbent is None and alone.status is Status.UNKNOWN
     assert alone.lower_bound <= found.incumbent.objective
 
