@@ -6,7 +6,8 @@ Any choice is valid, so nothing here needs to converge: ``certify`` has the last
 import math
 
 from fuzzyglobal.boxes.quadratic import Quadratic, add_square, certify, copy, minimiser, sweep
-from fuzzyglobal.boxes.routine import routine
+from fuzzyglobal.boxes.routine import outline, routine
+from fuzzyglobal.jit import leaf
 
 LEAST_PRICE = 1e-8  # of the goal: what each side of the box may cost where it does not bind
 BARRIER = 0.3
@@ -21,7 +22,7 @@ def reset_prices(q: Quadratic, cost: float) -> None:
         q.prices[variable] = cost / (width * width) if width > 0.0 else 0.0
 
 
-@routine
+@outline
 def lower_bound(q: Quadratic, goal: float, cost: float) -> float:
     """Return a bound on q, working until it reaches a positive ``goal`` or stalls.
 
@@ -35,7 +36,7 @@ def lower_bound(q: Quadratic, goal: float, cost: float) -> float:
     return value
 
 
-@routine
+@outline
 def fit(q: Quadratic, goal: float, cost: float) -> float:
     """Sweep a convex q, priced so that its minimiser is about within the limits.
 
@@ -66,7 +67,7 @@ def fit(q: Quadratic, goal: float, cost: float) -> float:
     return value
 
 
-@routine
+@leaf
 def _least_price(q: Quadratic, variable: int, goal: float) -> float:
     width = q.high[variable] - q.low[variable]
     return LEAST_PRICE * goal / (width * width) if width > 0.0 else 0.0
@@ -113,7 +114,7 @@ def _reprice(q: Quadratic, variable: int, barrier: float, least: float) -> int:
     return 1
 
 
-@routine
+@leaf
 def _row_value(q: Quadratic, row: int) -> float:
     last = len(q.low)
     value = q.rows[row, last]

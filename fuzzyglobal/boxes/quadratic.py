@@ -11,9 +11,11 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.boxes.routine import routine
+from fuzzyglobal.jit import leaf
 
 NEGLIGIBLE = 1e-13  # of its diagonal entry: a smaller pivot is rounding
 ROUNDING = 2e-15
+RIDGE_MARGIN = 1e3
 
 
 class Quadratic(NamedTuple):
@@ -67,12 +69,12 @@ def add_square(matrix: Floats, vector: Floats, weight: float) -> None:
                 matrix[row, column] += scale * vector[column]
 
 
-@routine
+@leaf
 def minimiser(q: Quadratic, variable: int) -> float:
     return -q.swept[variable, len(q.low)]
 
 
-@routine
+@leaf
 def add_price(q: Quadratic, variable: int, price: float) -> None:
     """Add price · (x - low)(x - high) to ``swept``, for a variable that is not yet swept."""
     swept, last, low, high = q.swept, len(q.low), q.low[variable], q.high[variable]
@@ -119,19 +121,24 @@ def _hold(q: Quadratic, variable: int) -> None:
     swept[variable, last] = swept[last, variable] = -value
 
 
-@routine
+@leaf
+def _ridge(q: Quadratic, variable: int) -> float:
+    diagonal = abs(q.matrix[variable, variable])
+    return NEGLIGIBLE * diagonal if diagonal > 0.0 else 1e-20
+
+
+@leaf
 def _positive_pivot(q: Quadratic, variable: int) -> float:
     """Return a variable's pivot, priced until it dominates its row if it was not positive.
 
-    An unbounded variable has no price. If it repeats others to rounding, it is given the curvature
-    of rounding.
+    An unbounded variable has no price. It gets a ridge instead, which ``certify`` takes off.
     """
     swept, width = q.swept, q.high[variable] - q.low[variable]
     pivot, noise = swept[variable, variable], NEGLIGIBLE * abs(q.matrix[variable, variable])
+    if width == math.inf:
+        return pivot + _ridge(q, variable)
     if pivot > noise:
         return pivot
-    if width == math.inf:
-        return (noise if noise > 0.0 else NEGLIGIBLE) if pivot >= -noise else 0.0
     price = 2.0 * (noise - pivot) + 1e-100
     for other in range(variable + 1, len(q.low)):
         price += abs(swept[variable, other]) * min((q.high[other] - q.low[other]) / width, 10.0)
@@ -142,14 +149,20 @@ def _positive_pivot(q: Quadratic, variable: int) -> float:
 
 @routine
 def certify(q: Quadratic) -> float:
-    """Return the bound that the prices prove, computed afresh and lowered for rounding."""
+    """Return the bound that the prices prove, computed afresh and lowered for rounding.
+
+    A ridge δ lifts the minimum by at most 1 + δ / curvature times its value at the minimiser. That
+    is taken off for every curvature that the matrix's digits can express.
+    """
     last = len(q.low)
     copy(q.matrix, q.swept)
     value = sweep(q)
     size = math.sqrt(abs(q.matrix[last, last]))
     for variable in range(last):
         size += math.sqrt(abs(q.matrix[variable, variable])) * abs(minimiser(q, variable))
-        if q.prices[variable] > 0.0:
+        if q.high[variable] - q.low[variable] == math.inf:
+            value -= RIDGE_MARGIN * _ridge(q, variable) * minimiser(q, variable) ** 2
+        elif q.prices[variable] > 0.0:
             size += math.sqrt(q.prices[variable]) * (abs(q.low[variable]) + abs(q.high[variable]))
     value -= ROUNDING * size * size
     return value if abs(value) < math.inf else -math.inf
@@ -166,7 +179,8 @@ def contract(q: Quadratic, variable: int, slack: float) -> tuple[float, float]:
     if not (low < high and variance > 0.0):
         return low, high
     if high - low == math.inf:
-        radius = math.sqrt(slack * variance)
+        is_pinned = variance * _ridge(q, variable) < 1e-4  # and not by the ridge
+        radius = math.sqrt(slack * variance) if is_pinned else math.inf
         return max(low, center - radius), min(high, center + radius)
     return (
         low + _cut(low - center, high - low, variance, price, slack),

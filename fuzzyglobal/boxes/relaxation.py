@@ -10,6 +10,8 @@ from fuzzyglobal import clock
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.boxes.batch import Batch
 from fuzzyglobal.boxes.bounder import Bounder
+from fuzzyglobal.boxes.dominance import keep_edges
+from fuzzyglobal.boxes.floor import Floor
 from fuzzyglobal.boxes.scout import Scout
 from fuzzyglobal.boxes.splitting import Splitter
 from fuzzyglobal.problem.problem import Problem
@@ -18,6 +20,8 @@ from fuzzyglobal.search.contract import Budget, Node, Outcome, Solution
 PACK = 512  # boxes in a node
 ROUND, ROUND_SECONDS = 256, 0.01  # the most boxes, and about the most work, in one batch
 ROUND_OVERHEAD = 2e-4
+TIE_BREAK = 1e-12
+FAR = 0.9  # a bound below this share of the cutoff is far from a proof
 
 
 class BoxRelaxation:
@@ -44,6 +48,10 @@ class BoxRelaxation:
     def _scout(self) -> Scout:
         return Scout(self.problem, self.seed + 1, self.refiner)
 
+    @cached_property
+    def _floor(self) -> Floor:
+        return Floor(self.problem, self.bound)
+
     def root(self) -> Node:
         low, high, sets = self.problem.lower, self.problem.upper, self.problem.structure.antecedents
         guess = np.clip(0.0, low, high)
@@ -53,10 +61,14 @@ class BoxRelaxation:
     def _node(self, pack: Floats) -> Node:
         """Packs that the known bound lifts keep their order, by a margin too small to matter."""
         least = float(pack[:, 0].min())
-        return Node(max(least, self.bound + 1e-12 * (least - self.bound)), pack)
+        return Node(max(least, self.bound + TIE_BREAK * (least - self.bound)), pack)
 
     def work(self, node: Node, budget: Budget) -> Outcome:
         bounder, deadline = self._bounder, clock.now() + budget.seconds_left
+        reached = float(node.state[:, 0].min())
+        self.bound = self._floor.update(bounder.effort, reached, budget.cutoff, budget.seconds_left)
+        if node.bound < self.bound * (1 - 2 * TIE_BREAK):
+            return Outcome([self._node(node.state)], nodes=0)
         enough = bounder.effort + budget.seconds
         most = max(min(ROUND, int(ROUND_SECONDS / bounder.box_cost)), 1)
         pool, best, nodes, discarded = node.state, budget.incumbent, 0, math.inf
@@ -64,6 +76,7 @@ class BoxRelaxation:
             count = max(min(most, len(pool), budget.nodes - nodes), 1)
             order = np.argsort(-pool[:, 0] if budget.dive else pool[:, 0], kind="stable")
             batch, pool = Batch.unpack(pool[order[:count]]), pool[order[count:]]
+            keep_edges(self.problem, batch)
             cutoff, widths = budget._replace(incumbent=best).cutoff, batch.high - batch.low
             bounder(batch, cutoff)
             bounder.effort += ROUND_OVERHEAD
@@ -74,7 +87,8 @@ class BoxRelaxation:
             if nodes >= budget.nodes or bounder.effort >= enough or clock.now() >= deadline:
                 break
         if len(pool) and clock.now() < deadline:
-            best = _better(best, self._scout.explore(bounder.effort, deadline - clock.now()))
+            is_far, seconds = node.bound < FAR * cutoff, deadline - clock.now()
+            best = _better(best, self._scout.explore(bounder.effort, is_far, seconds))
         found = [] if best is None or best is budget.incumbent else [best]
         return Outcome(self._packs(pool), found, max(discarded, self.bound), nodes)
 

@@ -11,3 +11,11 @@ def routine(function: Function) -> Function:
     """Compile a subroutine without reference counts, which would cost more than its arithmetic."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "no_rewrites": True}
     return cast(Function, numba.njit(_nrt=False, error_model="numpy", **options)(function))
+
+
+def outline(function: Function) -> Function:
+    """Paste a function that mostly calls others into its one caller before compiling.
+
+    Numba optimises each function together with all that it calls, so depth costs compile time.
+    """
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

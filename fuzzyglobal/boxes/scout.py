@@ -8,7 +8,8 @@ from fuzzyglobal.local.refine import Refiner
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.search.contract import Solution
 
-EARLY, EARLY_SHARE, LATE_SHARE = 5.0, 0.2, 0.03  # of the effort, for more random starts
+EARLY = (0.3, 4.0)  # the effort between which a search far from its proof gets most random starts
+EARLY_SHARE, LATE_SHARE = 1.0, 0.06
 REFINING_SHARE = 0.1
 
 
@@ -19,7 +20,7 @@ class Scout:
         self._refiner, self._multistart = Refiner(problem, refiner), Multistart(problem, seed)
         size = len(problem.lower)
         self._descent_cost = 1.5e-3 + 4e-9 * len(problem.y) * size * (size + 20)
-        self._refinements = 0
+        self._refinements, self._starts, self._effort = 0, 0.0, 0.0
 
     def refine(self, point: Floats, rival: float, effort: float, seconds: float) -> Solution | None:
         """Descend from a box's point, unless too many such descents have been in vain."""
@@ -30,8 +31,9 @@ class Scout:
         self._refinements += not gained
         return found
 
-    def explore(self, effort: float, seconds: float) -> Solution | None:
-        """Make the random starts that are due after so much effort."""
-        share = EARLY_SHARE * min(effort, EARLY) + LATE_SHARE * effort
-        due = math.floor(share / self._descent_cost) - self._multistart.starts
+    def explore(self, effort: float, is_far: bool, seconds: float) -> Solution | None:
+        """Make the random starts that are due after so much effort on boxes."""
+        share = EARLY_SHARE if is_far and EARLY[0] < effort < EARLY[1] else LATE_SHARE
+        self._starts += share * (effort - self._effort) / self._descent_cost
+        self._effort, due = effort, math.floor(self._starts) - self._multistart.starts
         return self._multistart.run(due, seconds) if due > 0 else None

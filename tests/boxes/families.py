@@ -26,6 +26,7 @@ FAMILIES = {
     "table-linear": (Design((3, 2), order=1), "output"),
     "cube": (Design((3, 3, 3)), "output"),
     "one-set": (Design((1, 3)), "output"),
+    "line-linear": (Design(4, order=1), "output"),
     "held": (Design(3, consequent_bounds=[(0, 0), (-1, 2), (0.5, 0.5)]), "output"),
     "unordered": (Design(2, shape="gaussian", ordered=False, center_bounds=(0, 1)), "output"),
     "narrow": (Design(3, shape="gaussian", width_bounds=(0.004, 0.1), min_overlap=0), "output"),
@@ -48,7 +49,7 @@ def random_problem(name, generator, rows=None):
     """Draw weighted rows of a wavy target. Now and then they lie on a coarse grid, and repeat."""
     design, error = FAMILIES[name]
     inputs = len(design.sets) if isinstance(design.sets, tuple) else 1
-    rows = rows or generator.choice([12, 40, 150])
+    rows = rows or generator.choice([12, 40, 300])
     X = generator.uniform(size=(rows, inputs))
     X[0], X[1] = 0, 1
     if generator.random() < 0.3:

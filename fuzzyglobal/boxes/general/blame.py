@@ -1,47 +1,53 @@
 """Share out what the remainders cost among the parameters, to choose where to split a box."""
 
+from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.boxes.batch import Box
-from fuzzyglobal.boxes.general.minorant import TINY, add_multiple, dot, fill
+from fuzzyglobal.boxes.general.forms import TINY, Forms, add_multiple, dot, fill
 from fuzzyglobal.boxes.general.model import Model, Room
+from fuzzyglobal.boxes.general.profiles import RAMP
 from fuzzyglobal.boxes.quadratic import clear
 from fuzzyglobal.boxes.routine import routine
+from fuzzyglobal.jit import leaf
 from fuzzyglobal.systems.structure import UNREAD
 
 
 @routine
 def blame_sets(model: Model, room: Room, box: Box) -> None:
     """Give each row's loss to the sets' parameters, by how far they move the normalised degrees."""
-    effects, total, losses = room.effects, room.scratch[0], room.scratch[1]
+    effects, total, scale = room.effects, room.scratch[0], room.scratch[1]
+    low, high, logarithms = room.degrees.low, room.degrees.high, model.terms.profile != RAMP
     clear(effects)
-    for fuzzy_set in range(len(model.axes)):
+    for axis in range(len(model.firsts) - 1):
         fill(total, TINY)
-        for other in range(len(model.axes)):
-            if model.axes[other] == model.axes[fuzzy_set]:
-                add_multiple(total, room.degrees.high[other], 1.0)
-        _add_effects(model, room, box, fuzzy_set)
+        for own in range(model.firsts[axis], model.firsts[axis + 1]):
+            add_multiple(total, high[own], 1.0)
+        for own in range(model.firsts[axis], model.firsts[axis + 1]):
+            for row in range(len(total)):
+                rest = 1.0 - (1.0 if model.separable else 0.9) * low[own, row] / total[row]
+                scale[row] = rest * (high[own, row] if logarithms else 1.0) / total[row]
+            _add_effects(room.logs, own, model.reads[own], model.free, box, scale, effects)
     fill(total, TINY)
     for column in model.free:
         add_multiple(total, effects[column], 1.0)
     for row in range(len(total)):
-        losses[row] = room.rows.loss[row] / total[row]
+        scale[row] = room.rows.loss[row] / total[row]
     for column in model.free:
-        box.blame[column] += dot(losses, effects[column])
+        box.blame[column] += dot(scale, effects[column])
 
 
-@routine
-def _add_effects(model: Model, room: Room, box: Box, fuzzy_set: int) -> None:
-    degrees, total, scale = room.degrees, room.scratch[0], room.scratch[1]
-    for row in range(len(total)):
-        scale[row] = (1.0 - 0.95 * degrees.low[fuzzy_set, row] / total[row]) / total[row]
+@leaf
+def _add_effects(
+    forms: Forms, own: int, reads: Ints, free: Ints, box: Box, scale: Floats, effects: Floats
+) -> None:
+    """A parameter's effect is its slope, and a part of the set's error that goes by its width."""
     widths = TINY
-    for column in model.reads[fuzzy_set]:
+    for column in reads:
         if column != UNREAD:
             widths += box.high[column] - box.low[column]
-    for variable in range(len(model.free)):
-        column = model.free[variable]
-        for read in model.reads[fuzzy_set]:
-            if read == column:
-                part, effects = (box.high[column] - box.low[column]) / widths, room.effects[column]
-                slopes, error = degrees.slopes[fuzzy_set, variable], degrees.error[fuzzy_set]
-                for row in range(len(total)):
-                    effects[row] += scale[row] * (abs(slopes[row]) + part * error[row])
+    for variable in range(len(free)):
+        for column in reads:
+            if column == free[variable]:
+                part, effect = (box.high[column] - box.low[column]) / widths, effects[column]
+                slopes, error = forms.slopes[own, variable], forms.error[own]
+                for row in range(len(scale)):
+                    effect[row] += scale[row] * (abs(slopes[row]) + part * error[row])

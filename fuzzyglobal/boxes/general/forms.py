@@ -1,4 +1,4 @@
-"""Affine enclosures of several quantities on a block of rows."""
+"""Affine enclosures of several quantities on a block of rows, and arithmetic on such rows."""
 
 from typing import NamedTuple, Self
 
@@ -6,6 +6,8 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats
 from fuzzyglobal.boxes.routine import routine
+
+TINY = 1e-150  # keeps a divisor above 0
 
 
 class Forms(NamedTuple):
@@ -28,23 +30,70 @@ class Forms(NamedTuple):
 
 
 @routine
-def set_constant(forms: Forms, quantity: int, value: float) -> None:
-    for row in range(forms.level.shape[1]):
-        forms.level[quantity, row] = forms.low[quantity, row] = forms.high[quantity, row] = value
-        forms.error[quantity, row] = 0.0
+def dot(first: Floats, second: Floats) -> float:
+    """The length is a multiple of four, and four sums run side by side."""
+    a = b = c = d = 0.0
+    for quarter in range(len(first) // 4):
+        at = 4 * quarter
+        a += first[at] * second[at]
+        b += first[at + 1] * second[at + 1]
+        c += first[at + 2] * second[at + 2]
+        d += first[at + 3] * second[at + 3]
+    return (a + b) + (c + d)
+
+
+@routine
+def fill(values: Floats, value: float) -> None:
+    for row in range(len(values)):
+        values[row] = value
+
+
+@routine
+def multiply(first: Floats, second: Floats, product: Floats) -> None:
+    for row in range(len(product)):
+        product[row] = first[row] * second[row]
+
+
+@routine
+def add_product(total: Floats, first: Floats, second: Floats) -> None:
+    for row in range(len(total)):
+        total[row] += first[row] * second[row]
+
+
+@routine
+def add_product_size(total: Floats, first: Floats, second: Floats) -> None:
+    for row in range(len(total)):
+        total[row] += abs(first[row] * second[row])
+
+
+@routine
+def add_multiple(total: Floats, values: Floats, times: float) -> None:
+    for row in range(len(total)):
+        total[row] += times * values[row]
+
+
+@routine
+def add_size(total: Floats, values: Floats, times: float) -> None:
+    for row in range(len(total)):
+        total[row] += times * abs(values[row])
+
+
+@routine
+def set_zero(forms: Forms, quantity: int) -> None:
+    for values in (forms.level, forms.error, forms.low, forms.high):
+        fill(values[quantity], 0.0)
     for variable in range(forms.slopes.shape[1]):
-        for row in range(forms.level.shape[1]):
-            forms.slopes[quantity, variable, row] = 0.0
+        fill(forms.slopes[quantity, variable], 0.0)
 
 
 @routine
 def add(forms: Forms, quantity: int, others: Forms, other: int) -> None:
-    accumulate(forms.level[quantity], others.level[other])
-    accumulate(forms.error[quantity], others.error[other])
-    accumulate(forms.low[quantity], others.low[other])
-    accumulate(forms.high[quantity], others.high[other])
+    add_multiple(forms.level[quantity], others.level[other], 1.0)
+    add_multiple(forms.error[quantity], others.error[other], 1.0)
+    add_multiple(forms.low[quantity], others.low[other], 1.0)
+    add_multiple(forms.high[quantity], others.high[other], 1.0)
     for variable in range(forms.slopes.shape[1]):
-        accumulate(forms.slopes[quantity, variable], others.slopes[other, variable])
+        add_multiple(forms.slopes[quantity, variable], others.slopes[other, variable], 1.0)
 
 
 @routine
@@ -55,9 +104,3 @@ def mix_slopes(slopes: Floats, own: Floats, others: Floats, theirs: Floats) -> N
             slopes[variable, row] = (
                 own[row] * slopes[variable, row] + theirs[row] * others[variable, row]
             )
-
-
-@routine
-def accumulate(total: Floats, values: Floats) -> None:
-    for row in range(len(total)):
-        total[row] += values[row]

@@ -7,12 +7,13 @@ import numpy as np
 
 from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.boxes.general.forms import Forms
+from fuzzyglobal.boxes.general.profiles import RAMP
 from fuzzyglobal.boxes.general.terms import Terms, terms_of
 from fuzzyglobal.boxes.quadratic import Quadratic
 from fuzzyglobal.problem.limits import TOLERANCE
 from fuzzyglobal.problem.problem import Problem
 
-BLOCK = 128
+BLOCK = 256
 
 
 class Model(NamedTuple):
@@ -24,6 +25,8 @@ class Model(NamedTuple):
         X: (blocks, inputs, rows).
         y, weights: (blocks, rows).
         free: The parameters of the sets that are not held.
+        firsts: Where each input's sets start.
+        separable: Whether logarithms of degrees are turned into shares input by input.
         normalised: Whether the strengths must be divided by their total.
         limits, floors: The linear constraints, and the bounds of half-bounded consequents.
     """
@@ -34,6 +37,7 @@ class Model(NamedTuple):
     offset: float
     terms: Terms
     axes: Ints
+    firsts: Ints
     reads: Ints
     rules: Ints
     outputs: Ints
@@ -43,6 +47,7 @@ class Model(NamedTuple):
     width: int
     minimum: bool
     equation: bool
+    separable: bool
     normalised: bool
     min_firing: float
     limits: Floats
@@ -54,6 +59,8 @@ class Model(NamedTuple):
         blocks = math.ceil(rows / BLOCK)
         places = np.arange(blocks * 4 * math.ceil(rows / (4 * blocks))).reshape(blocks, -1)
         repeated = np.minimum(places, rows - 1)
+        product = problem.complete and not (structure.minimum or problem.equation)
+        separable = product and not problem.shape.finite_support
         return cls(
             np.ascontiguousarray(problem.X[repeated].transpose(0, 2, 1)),
             problem.y[repeated],
@@ -61,6 +68,7 @@ class Model(NamedTuple):
             problem.offset,
             terms_of(problem),
             structure.axes,
+            np.cumsum([0, *problem.design.sets]),
             structure.reads,
             structure.rules,
             structure.outputs,
@@ -70,7 +78,8 @@ class Model(NamedTuple):
             structure.terms,
             structure.minimum,
             problem.equation,
-            not (problem.equation or problem.sums_to_one),
+            separable,
+            not (problem.equation or problem.sums_to_one or separable),
             problem.min_firing * (1 - TOLERANCE),
             *_limits(problem),
         )
@@ -91,61 +100,73 @@ def _limits(problem: Problem) -> tuple[Floats, Floats]:
 class Rows(NamedTuple):
     """One number for each row of a block. See ``minorant`` for the symbols."""
 
-    pivot: Floats  # a constant that is subtracted from the row's consequents
-    mass: Floats
     fixed_error: Floats  # e at the guessed consequents
-    error: Floats  # e at a typical distance from them
-    bend: Floats  # |b| at that distance
-    spread: Floats  # |t - t*| at that distance
+    error: Floats  # what changes of size ϱ add to it
+    bend: Floats  # |b| at such changes
     residual: Floats  # t*
     kept: Floats  # weight · λκ
     pull: Floats  # weight · λ t*
     error_price: Floats
     bend_price: Floats
-    loss: Floats
+    loss: Floats  # about what e takes from the bound
 
 
 class Room(NamedTuple):
-    """Scratch for one box at a time.
+    """Scratch for one box at a time. Rows are on the last axis.
 
     Attributes:
-        lines: (variables + 1, rows) the coefficients of t.
-        errors, bends: (consequent parameters, rows) what |change| adds to e and to |b|.
-        values: (rules, rows) each rule's consequent at the guess.
-        reach: (variables,) the typical change of each consequent parameter, then v at the guess.
-        sags: (consequent parameters,) the curvature that the remainders took away.
+        logs: The degrees as first enclosed, which for flanks are ``degrees`` themselves.
+        strengths: The rules' strengths, and then their shares.
+        lines: The coefficients of t, one for each variable and the constant.
+        bases, mean, spare: For each parameter of the consequents: its factor in its own
+            consequent and in their mean, and scratch.
+        values, radii, changes: For each rule: its value, the sum of its slopes' sizes, and ϱ.
+        guess: v at the guess, followed by 1.
     """
 
+    logs: Forms
+    powers: Forms
     degrees: Forms
     strengths: Forms
     total: Forms
     rows: Rows
     lines: Floats
-    errors: Floats
-    bends: Floats
+    bases: Floats
+    mean: Floats
+    spare: Floats
     values: Floats
+    radii: Floats
+    changes: Floats
     effects: Floats
-    reach: Floats
-    sags: Floats
     scratch: Floats
+    guess: Floats
     quadratic: Quadratic
 
     @classmethod
     def of(cls, model: Model) -> Self:
         rows, free, rules = model.y.shape[1], len(model.free), len(model.rules)
-        linear = len(model.anchors) * model.width
+        linear, sets = len(model.anchors) * model.width, len(model.axes)
+        degrees = Forms.empty(sets, free, rows)
+        lines, bases, mean, spare, values, radii, changes, effects, scratch = (
+            np.zeros((count, rows))
+            for count in (linear + free + 1, *[linear] * 3, *[rules] * 3, model.antecedents, 8)
+        )
         return cls(
-            Forms.empty(len(model.axes), free, rows),
+            degrees if model.terms.profile == RAMP else Forms.empty(sets, free, rows),
+            Forms.empty(sets, 0, rows),
+            degrees,
             Forms.empty(rules, free, rows),
             Forms.empty(1, free, rows),
             Rows(*(np.zeros(rows) for _ in Rows._fields)),
-            np.zeros((linear + free + 1, rows)),
-            np.zeros((linear, rows)),
-            np.zeros((linear, rows)),
-            np.zeros((rules, rows)),
-            np.zeros((model.antecedents, rows)),
-            np.zeros(linear + free),
-            np.zeros(linear),
-            np.zeros((3, rows)),
+            lines,
+            bases,
+            mean,
+            spare,
+            values,
+            radii,
+            changes,
+            effects,
+            scratch,
+            np.ones(free + 1),
             Quadratic.empty(linear + free, len(model.floors) + 1),
         )

@@ -1,10 +1,13 @@
-"""Lines that enclose the one-variable profiles of the shapes over a range of z."""
+"""Lines that enclose functions of one variable over a range.
+
+Flanks are enclosed as they are. Gaussians and bells are enclosed as logarithms, which bend less.
+"""
 
 import math
 from typing import NamedTuple
 
-from fuzzyglobal.arrays import Floats
-from fuzzyglobal.boxes.routine import routine
+from fuzzyglobal.boxes.general.elementary import exp, log
+from fuzzyglobal.jit import leaf
 
 RAMP, GAUSSIAN, BELL = range(3)
 UNDERFLOW = 1e-300
@@ -20,66 +23,106 @@ class Line(NamedTuple):
     high: float
 
 
-def curvature_peaks(profile: int, power: float) -> list[tuple[float, float]]:
-    """Return four pairs (|z|, second derivative) that include all of its turning points."""
-    if profile != BELL:
-        return [(0.0, -1.0), (math.sqrt(3), 2 * math.exp(-1.5))] * 2
-    at_zero = [-math.inf, math.inf] if power < 2 else [-2.0 if power == 2 else 0.0] * 2
-    peaks = [(0.0, value) for value in at_zero]
-    a, b, c = (power + 1) * (power + 2), 4 * (power**2 - 1), (power - 1) * (power - 2)
-    for sign in (-1, 1):
-        p = (b + sign * math.sqrt(max(b * b - 4 * a * c, 0.0))) / (2 * a)  # |z| to the power
-        if p > 0:
-            z = p ** (1 / power)
-            peaks.append((z, power * p * ((power + 1) * p - power + 1) / (z * z * (1 + p) ** 3)))
-    return (peaks + peaks)[:4]
+class Bell(NamedTuple):
+    """The power of |z| in a bell, and the places and values of its logarithm's extreme bends."""
+
+    power: float
+    dip_at: float
+    dip: float
+    peak_at: float
+    peak: float
 
 
-@routine
+def bell_of(power: float) -> Bell:
+    """With p = |z|^power, the second derivative turns at the roots of a quadratic in p.
+
+    Below a power of 2 it is unbounded at 0, and up to a power of 1 there is a cusp.
+    """
+    a, c = 2 / power, (1 - 2 / power) * (power - 1)
+    b = 2 * power - 1 - (1 - 2 / power) * (power - 2)
+    root = math.sqrt(max(b * b - 4 * a * c, 0.0))
+    low, high = (max(b + side, 0.0) / (2 * a) for side in (-root, root))
+
+    def turn(p: float) -> tuple[float, float]:
+        z = p ** (1 / power)
+        return z, power * p * (p + 1 - power) / (z * (1 + p)) ** 2
+
+    dip = turn(low) if power > 2 and low > 0 else (0.0, -2.0 if power >= 2 else -math.inf)
+    return Bell(power, *dip, *(turn(high) if power > 1 else (0.0, math.inf)))
+
+
+@leaf
 def flat(low: float, high: float) -> Line:
     return Line(0.5 * (low + high), 0.0, 0.5 * (high - low), low, high)
 
 
-@routine
+@leaf
+def _about_chord(
+    through: float, slope: float, above: float, below: float, low: float, high: float
+) -> Line:
+    """Return the line in the middle of a band about a chord, or the range if that is narrower."""
+    if above + below < high - low:
+        return Line(through + 0.5 * (above - below), slope, 0.5 * (above + below), low, high)
+    return flat(low, high)
+
+
+@leaf
 def ramp(start: float, stop: float) -> Line:
     """Enclose 1 - clip(z, 0, 1), which departs most from its chord at its two corners."""
     high, low = 1.0 - min(max(start, 0.0), 1.0), 1.0 - min(max(stop, 0.0), 1.0)
     slope = (low - high) / max(stop - start, UNDERFLOW)
-    above = slope * min(start, 0.0)
-    below = slope * min(1.0 - stop, 0.0)
-    return Line(
-        high - slope * start + 0.5 * (above - below), slope, 0.5 * (above + below), low, high
-    )
+    above, below = slope * min(start, 0.0), slope * min(1.0 - stop, 0.0)
+    return _about_chord(high - slope * start, slope, above, below, low, high)
 
 
-@routine
-def _smooth(profile: int, z: float, power: float) -> tuple[float, float]:
-    """Return the value and the second derivative of exp(-z² / 2) or of 1 / (1 + |z|^power)."""
-    square = z * z
-    if profile == GAUSSIAN:
-        value = math.exp(-0.5 * square)
-        return value, (square - 1.0) * value
-    p = min(square * square if power == 4.0 else abs(z) ** power, 1e300)
-    value = 1.0 / (1.0 + p)
-    bend = power * (p * value) * ((power + 1.0) * (p * value) - (power - 1.0) * value) * value
-    return value, bend / max(square, UNDERFLOW)
-
-
-@routine
-def hump(profile: int, start: float, stop: float, power: float, peaks: Floats) -> Line:
-    """Enclose a Gaussian or a bell. With f'' ≤ M, f ≥ chord - M · width² / 8, and so for above."""
-    first, first_bend = _smooth(profile, start, power)
-    last, last_bend = _smooth(profile, stop, power)
+@leaf
+def log_gaussian(start: float, stop: float) -> Line:
     nearest, farthest = max(max(start, -stop), 0.0), max(stop, -start)
-    least, most = min(min(first_bend, last_bend), 0.0), max(max(first_bend, last_bend), 0.0)
-    for peak in range(len(peaks)):
-        if nearest <= peaks[peak, 0] <= farthest:
-            least, most = min(least, peaks[peak, 1]), max(most, peaks[peak, 1])
-    low = max(min(first, last) - UNDERFLOW, 0.0)
-    high = 1.0 if nearest == 0.0 else max(first, last) + UNDERFLOW
-    width = stop - start
-    above, below = -0.125 * least * width * width, 0.125 * most * width * width
-    if not 0.0 < above + below < high - low:
-        return flat(low, high)
-    slope, error = (last - first) / width, 0.5 * (above + below) + UNDERFLOW
-    return Line(first - slope * start + 0.5 * (above - below), slope, error, low, high)
+    low, high, sag = -0.5 * farthest * farthest, -0.5 * nearest * nearest, (stop - start) ** 2 / 8
+    return _about_chord(0.5 * start * stop, -0.5 * (start + stop), sag, 0.0, low, high)
+
+
+@leaf
+def _log_bell_at(z: float, power: float) -> tuple[float, float]:
+    """Return -log(1 + |z|^power) and its second derivative."""
+    exponent = power * log(max(abs(z), 1e-100))
+    small = exp(-abs(exponent))
+    value, part = max(exponent, 0.0) + log(1.0 + small), 1.0 / (1.0 + small)
+    rest, degree = (part, small * part) if exponent > 0.0 else (small * part, part)
+    return -value, power * rest * (1.0 - power * degree) / max(z * z, 1e-200)
+
+
+@leaf
+def log_bell(start: float, stop: float, bell: Bell) -> Line:
+    """With f'' ≤ M, f ≥ chord - M · width² / 8, and likewise from above."""
+    first, first_bend = _log_bell_at(start, bell.power)
+    last, last_bend = _log_bell_at(stop, bell.power)
+    nearest, farthest = max(max(start, -stop), 0.0), max(stop, -start)
+    dip = bell.dip if (nearest <= bell.dip_at) & (bell.dip_at <= farthest) else 0.0
+    peak = bell.peak if (nearest <= bell.peak_at) & (bell.peak_at <= farthest) else 0.0
+    width = max(stop - start, UNDERFLOW)
+    above = -0.125 * min(min(first_bend, last_bend), dip) * width * width
+    below = 0.125 * max(max(first_bend, last_bend), peak) * width * width
+    slope, high = (last - first) / width, 0.0 if nearest == 0.0 else max(first, last)
+    return _about_chord(first - slope * start, slope, above, below, min(first, last), high)
+
+
+@leaf
+def exponential(start: float, stop: float) -> Line:
+    """exp is convex, and farthest below its chord where it has the chord's slope."""
+    low, high = exp(start), exp(stop) + UNDERFLOW
+    slope = (high - low) / max(stop - start, UNDERFLOW)
+    turn = min(max(log(slope), start), stop)
+    below = max(high + slope * (turn - stop) - exp(turn), 0.0)
+    return _about_chord(high - slope * stop, slope, 0.0, below, low, high)
+
+
+@leaf
+def logistic(start: float, stop: float, low: float, high: float) -> Line:
+    """1 / (1 + exp(-u)), given at the ends, is farthest from its chord where it has its slope."""
+    slope = (high - low) / max(stop - start, UNDERFLOW)
+    top = 0.5 + math.sqrt(max(0.25 - slope, 0.0))
+    turn, through = log(top * top / slope), low - slope * start
+    above = top - through - slope * turn if (start < turn) & (turn < stop) else 0.0
+    below = through - slope * turn - (1.0 - top) if (start < -turn) & (-turn < stop) else 0.0
+    return _about_chord(through, slope, max(above, 0.0), max(below, 0.0), low, high)

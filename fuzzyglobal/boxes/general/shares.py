@@ -8,8 +8,9 @@ import math
 from typing import NamedTuple
 
 from fuzzyglobal.arrays import Floats, Ints
-from fuzzyglobal.boxes.general.forms import Forms, add, mix_slopes, set_constant
-from fuzzyglobal.boxes.routine import routine
+from fuzzyglobal.boxes.general.forms import Forms, add, mix_slopes, set_zero
+from fuzzyglobal.boxes.routine import outline, routine
+from fuzzyglobal.jit import leaf
 
 FAINT = 1e-140  # the square of a smaller total would underflow
 
@@ -25,13 +26,13 @@ class Plane(NamedTuple):
     high: float
 
 
-@routine
+@leaf
 def _product(a_low: float, a_high: float, b_low: float, b_high: float) -> Plane:
     a, b = 0.5 * (a_low + a_high), 0.5 * (b_low + b_high)
     return Plane(-a * b, b, a, (a_high - a) * (b_high - b), a_low * b_low, a_high * b_high)
 
 
-@routine
+@leaf
 def _minimum(a_low: float, a_high: float, b_low: float, b_high: float) -> Plane:
     """min(a, b) = a - max(a - b, 0), which departs most from its chord at a = b."""
     over, under = max(a_high - b_low, 0.0), max(b_high - a_low, 0.0)
@@ -40,7 +41,7 @@ def _minimum(a_low: float, a_high: float, b_low: float, b_high: float) -> Plane:
     return Plane(-error, 1.0 - second, second, error, min(a_low, b_low), min(a_high, b_high))
 
 
-@routine
+@leaf
 def _share(a_low: float, a_high: float, b_low: float, b_high: float) -> Plane:
     """a / (a + b) is concave in a and convex in b.
 
@@ -67,23 +68,28 @@ def _share(a_low: float, a_high: float, b_low: float, b_high: float) -> Plane:
     return Plane(0.5 * (low + high), 0.0, 0.0, 0.5 * (high - low), low, high)
 
 
-@routine
+@leaf
 def _farthest(a_low: float, a_high: float, b: float, rise: float, fall: float) -> float:
     """The maximum over a of a / (a + b) - rise · a + fall · b."""
     a = min(max(math.sqrt(b / rise) - b, a_low), a_high)
     return a / (a + b) - rise * a + fall * b
 
 
-@routine
+@outline
 def enclose_strengths(
-    rules: Ints, minimum: bool, degrees: Forms, strengths: Forms, total: Forms, scratch: Floats
+    rules: Ints, minimum: bool, degrees: Forms, strengths: Forms, scratch: Floats
 ) -> None:
-    set_constant(total, 0, 0.0)
     for rule in range(len(rules)):
-        set_constant(strengths, rule, 0.0)
+        set_zero(strengths, rule)
         add(strengths, rule, degrees, rules[rule, 0])
         for axis in range(1, rules.shape[1]):
             _conjoin(strengths, rule, degrees, rules[rule, axis], minimum, scratch)
+
+
+@routine
+def add_up(strengths: Forms, total: Forms) -> None:
+    set_zero(total, 0)
+    for rule in range(len(strengths.level)):
         add(total, 0, strengths, rule)
 
 

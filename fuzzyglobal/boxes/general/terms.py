@@ -3,14 +3,13 @@
 A set's degree is the sum of its terms, less one for each after the first.
 """
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyglobal.arrays import Floats, Ints
-from fuzzyglobal.boxes.general.profiles import BELL, GAUSSIAN, RAMP, curvature_peaks
+from fuzzyglobal.boxes.general.profiles import BELL, GAUSSIAN, RAMP, bell_of
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.systems.structure import UNREAD
 
@@ -49,8 +48,7 @@ class Terms(NamedTuple):
 
     Attributes:
         distances, widths: (terms, antecedents) coefficients of the parameters.
-        powers: Twice a bell's exponent.
-        peaks: (terms, peaks, 2) each |z| at which the profile's curvature turns, and its value.
+        bells: Each term's ``Bell``, if it is one.
     """
 
     profile: int
@@ -58,8 +56,7 @@ class Terms(NamedTuple):
     signs: Floats
     distances: Floats
     widths: Floats
-    powers: Floats
-    peaks: Floats
+    bells: Floats
 
 
 def terms_of(problem: Problem) -> Terms:
@@ -78,13 +75,12 @@ def terms_of(problem: Problem) -> Terms:
         return rows
 
     profile = table[0].profile
-    powers = [2 * problem.lower[reads[2]] if profile == BELL else math.nan for _, reads, _ in found]
+    powers = [2 * problem.lower[reads[2]] if profile == BELL else 2 for _, reads, _ in found]
     return Terms(
         profile,
         np.array([fuzzy_set for fuzzy_set, _, _ in found], dtype=np.int64),
         np.array([term.sign for _, _, term in found], dtype=np.float64),
         spread(lambda term: term.distance),
         spread(lambda term: term.width),
-        np.array(powers),
-        np.array([curvature_peaks(profile, power) for power in powers]),
+        np.array([bell_of(float(power)) for power in powers]),
     )

@@ -9,7 +9,7 @@ from fuzzyglobal.boxes.lifted.seams import relax_seams, weld_seams
 from fuzzyglobal.boxes.lifted.table import Room, Table
 from fuzzyglobal.boxes.pricing import fit, lower_bound
 from fuzzyglobal.boxes.quadratic import contract, copy, minimiser
-from fuzzyglobal.boxes.routine import routine
+from fuzzyglobal.boxes.routine import outline, routine
 from fuzzyglobal.jit import kernel
 
 
@@ -29,7 +29,7 @@ def bound_boxes(table: Table, room: Room, batch: Batch, chosen: Ints, cutoff: fl
         batch.estimates[place] = table.offset + estimate
 
 
-@routine
+@outline
 def _bound(table: Table, room: Room, box: Box, goal: float, cuts: bool) -> tuple[float, float]:
     """Return a bound, which is infinite if nothing is left of the box, and an estimate."""
     q, typical = room.quadratic, math.sqrt(goal)
@@ -42,25 +42,25 @@ def _bound(table: Table, room: Room, box: Box, goal: float, cuts: bool) -> tuple
     estimate = _fit_at_guess(table, room, box, goal, cost)
     _limit(table, room, box, 1.0)
     bound = -math.inf
-    if estimate > -math.inf:
+    for with_seams in (True, False):
+        if with_seams and estimate == -math.inf:
+            continue
         copy(room.outside, q.matrix)
-        warmth = 15.0 * goal / len(table.y)
-        for row in room.inside[:inside]:
-            add_inside_row(table, room, box, row, typical, warmth)
-        relax_seams(table, room, box, 0.025)
-        bound = lower_bound(q, goal, cost)
-        if -math.inf < bound < goal and not _shrink(
-            table, room, box, goal - bound if cuts else math.inf
-        ):
+        if with_seams:
+            for row in room.inside[:inside]:
+                add_inside_row(table, room, box, row, typical, 15.0 * goal / len(table.y))
+            relax_seams(table, room, box, 0.025)
+        bound = max(bound, lower_bound(q, goal, cost if with_seams else 1e-3 * cost))
+        shrinks = with_seams and -math.inf < bound < goal
+        if shrinks and not _shrink(table, room, box, goal - bound if cuts else math.inf):
             return math.inf, estimate
-    if bound < 0.7 * min(estimate, goal) or estimate == -math.inf:
-        copy(room.outside, q.matrix)
-        bound = max(bound, lower_bound(q, goal, 1e-3 * cost))
+        if bound >= 0.7 * min(estimate, goal):
+            break
     _blame_widths(table, room, box, goal)
     return bound, math.inf if dropped or estimate == -math.inf else estimate
 
 
-@routine
+@outline
 def _fit_at_guess(table: Table, room: Room, box: Box, goal: float, cost: float) -> float:
     """Fit the table with the knots at the guess, and return about its error."""
     q = room.quadratic

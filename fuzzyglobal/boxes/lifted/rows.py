@@ -47,7 +47,7 @@ def _put_in_order(table: Table, box: Box) -> None:
 
 @routine
 def _locate(table: Table, room: Room, row: int) -> tuple[int, bool]:
-    """Find a row's cell. Return how many intervals hold it, and whether all their knots are tied."""
+    """Find a row's cell. Return how many intervals hold it, and whether all are tied."""
     holders, tied = 0, True
     for axis in range(len(table.sizes)):
         x, points, cell = table.X[row, axis], room.points[axis], -1

@@ -4,13 +4,12 @@ With the knot at v in [-1, 1] of its interval, that is J + v D = 0. The jump J a
 middle and the turn D are both linear in the grid's values.
 """
 
-import math
-
 from fuzzyglobal.boxes.batch import Box
 from fuzzyglobal.boxes.lifted.stencils import add_square, append, value_in, variance_in
 from fuzzyglobal.boxes.lifted.table import Room, Stencil, Table
 from fuzzyglobal.boxes.routine import routine
 
+UNDETERMINED = 1e9  # the variance of a turn that neither data nor bounds hold
 STIFF = 100.0  # the weight of continuity in the fit at the guess; the data's weights sum to one
 
 
@@ -66,7 +65,7 @@ def relax_seams(table: Table, room: Room, box: Box, boldness: float) -> None:
         count = _fill(table, room, box, seam, 0.0, 1.0, form)
         turn, variance = value_in(room.fit, form, count), variance_in(room.fit, form, count)
         stiffness = boldness / (variance + boldness / STIFF)
-        if not math.isfinite(stiffness + multiplier + turn):
+        if not variance < UNDETERMINED:
             continue
         _add_product(room, form, count, variable, multiplier)
         add_square(matrix, form, append(form, count, last, -turn), -stiffness)
