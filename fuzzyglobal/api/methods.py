@@ -127,8 +127,9 @@ class Job:
         return self._search("boxes", boxes, options, self._first_incumbent(options, known))
 
     def _by_rlt(self) -> Answer:
-        from fuzzyglobal.formulations.relaxation import rlt_relaxation
+        from fuzzyglobal.formulations.relaxation import check_solvable, rlt_relaxation
 
+        check_solvable(self.problem, self.formulation)
         options = self._staged(f"rlt {self.formulation}", self.options)
         incumbent = self._first_incumbent(options)
         rlt = rlt_relaxation(self.problem, self.formulation, incumbent, refiner=self.refiner)

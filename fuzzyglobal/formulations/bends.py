@@ -6,8 +6,9 @@ a switch for each gap and way this is linear, and the error is convex in the val
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyomo.environ as pyo
@@ -48,9 +49,9 @@ def limit_bends_at_centers(
 class BrokenLineModel:
     """The bends alone: a convex program with integers, for centers that may lie anywhere."""
 
-    def __init__(self, block: Any, problem: Problem, cap: float) -> None:
-        self.problem, self.builder = problem, Builder(block)
-        builder, (low, high), gaps = self.builder, _consequent_bounds(problem), len(problem.y) - 1
+    def __init__(self, builder: Builder, problem: Problem, cap: float) -> None:
+        self.problem, self.builder = problem, builder
+        (low, high), gaps = _consequent_bounds(problem), len(problem.y) - 1
         self.residuals = [
             residual(builder, problem, row, cap, Known(low - y, high - y, 0.0))
             for row, y in enumerate(problem.y.tolist())
@@ -72,7 +73,8 @@ class BrokenLineModel:
         return BendDecoder(self.problem, self.residuals, self.bends)
 
 
-class BendDecoder(NamedTuple):
+@dataclass(frozen=True)
+class BendDecoder:
     problem: Problem
     residuals: list[Quantity]
     bends: Bends

@@ -25,13 +25,14 @@ class Builder:
     """Variables are numbered in the order of ``variables``, and grouped by name in ``block``.
 
     Attributes:
+        pause: Called before each component is added, so that it can end the building by raising.
         starts: The variables' values for the one system that the model starts from.
         structural: The variables that describe a set or a consequent. Their count does not grow
             with the data, and all others follow from them, so they are the ones to branch on.
     """
 
-    def __init__(self, block: Any) -> None:
-        self.block = block
+    def __init__(self, block: Any, pause: Callable[[], None] = lambda: None) -> None:
+        self.block, self.pause = block, pause
         self.variables: list[Any] = []
         self.starts: list[float] = []
         self.structural: set[int] = set()
@@ -140,6 +141,7 @@ class Builder:
         family[key] = relation
 
     def _place(self, name: str, index: Index, create: Callable[[], Any]) -> tuple[Any, Any]:
+        self.pause()
         if self.block.component(name) is None:
             self.block.add_component(name, create())
         family = self.block.component(name)

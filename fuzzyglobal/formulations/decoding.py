@@ -1,6 +1,6 @@
 """From the values of a model's variables back to a system's scaled parameters."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -16,7 +16,8 @@ _NEAR = 1e-5  # how far a solver's tolerance may leave a center from where it be
 _FIT_EVALUATIONS = 50
 
 
-class Decoder(NamedTuple):
+@dataclass(frozen=True)
+class Decoder:
     problem: Problem
     parameters: list[Quantity]
     tables: list[dict[float, list[Quantity]]]  # each input's degrees, where they are needed

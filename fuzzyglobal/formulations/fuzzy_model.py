@@ -8,10 +8,11 @@ import pyomo.environ as pyo
 
 from fuzzyglobal.errors import DataError, ModelError
 from fuzzyglobal.formulations.algebra import Quantity
+from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.model import SystemModel, parameter_places
 from fuzzyglobal.formulations.residuals import mean_squared_error
 from fuzzyglobal.formulations.shapes import FORMULATIONS
-from fuzzyglobal.formulations.size import check_size
+from fuzzyglobal.formulations.size import MOST_TO_WRITE, check_size
 from fuzzyglobal.local.multistart import Multistart
 from fuzzyglobal.local.refine import refine
 from fuzzyglobal.problem.fields import is_list
@@ -26,7 +27,8 @@ _STARTS = 8
 class FuzzyModel(pyo.ConcreteModel):
     """Every system of a family, as a Pyomo model that takes further constraints.
 
-    The variables start at a locally optimal system. Indices start at 0, and all of these are in the data's units.
+    The variables start at a locally optimal system. Indices start at 0, and all of these are in
+    the data's units.
 
     Attributes:
         center: By input and set. Each other parameter of the shape has a variable like it:
@@ -39,11 +41,13 @@ class FuzzyModel(pyo.ConcreteModel):
 
     def __init__(self, problem: Problem, formulation: str) -> None:
         check_choice("formulation", formulation, FORMULATIONS)
-        check_size(problem)
+        check_size(problem, MOST_TO_WRITE)
         super().__init__(name="fuzzy_system")
         self.scaled = pyo.Block()
         start = Multistart(problem).run(starts=_STARTS)
-        self._inner = inner = SystemModel(self.scaled, problem, formulation, start and start.point)
+        self._inner = inner = SystemModel(
+            Builder(self.scaled), problem, formulation, start and start.point
+        )
         self._outputs: dict[tuple[float, ...], Any] = {}
         scaling, places = problem.scaling, list(enumerate(parameter_places(problem)))
         places = places[0 if inner.is_exact else problem.structure.antecedents :]

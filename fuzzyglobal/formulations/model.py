@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from operator import mul
-from typing import Any
 
 import numpy as np
 
@@ -28,20 +27,18 @@ class SystemModel:
     Args:
         start: The scaled parameters of the system that gives each variable its first value.
         consequent_range: Further bounds on all consequents, which some optimum is known to obey.
-        pause: Called between rows, so that it can end the building by raising.
     """
 
     def __init__(
         self,
-        block: Any,
+        builder: Builder,
         problem: Problem,
         formulation: str,
         start: Floats | None,
         cap: float = math.inf,
         consequent_range: tuple[float, float] = (-math.inf, math.inf),
-        pause: Callable[[], None] = lambda: None,
     ) -> None:
-        self.problem, self.builder = problem, Builder(block)
+        self.problem, self.builder = problem, builder
         self.is_exact = formulation != "degrees"
         start = np.clip(0.0, problem.lower, problem.upper) if start is None else start
         self.parameters = self._parameters(start, consequent_range)
@@ -49,14 +46,10 @@ class SystemModel:
         self.axes = [self._axis(number, formulation) for number in range(problem.X.shape[1])]
         for axis, column in zip(self.axes, problem.X.T, strict=True):
             for x in np.unique(column).tolist():
-                pause()
                 axis.degrees(x)
             axis.order_points()
         self.rules = Rules(problem, self.builder, self.axes)
-        self.residuals = []
-        for row in range(len(problem.y)):
-            pause()
-            self.residuals.append(self._residual(row, cap))
+        self.residuals = [self._residual(row, cap) for row in range(len(problem.y))]
         if formulation == "compact" and problem.is_broken_line:
             limit_bends_at_centers(
                 self.builder, problem, self.residuals, cap, self.axes[0].knots, start

@@ -12,14 +12,15 @@ from fuzzyglobal import clock
 from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.errors import OptionError
 from fuzzyglobal.formulations.bends import BrokenLineModel, has_only_bends, peak_range
+from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.model import SystemModel
 from fuzzyglobal.formulations.residuals import mean_squared_error
 from fuzzyglobal.formulations.shapes import FORMULATIONS
-from fuzzyglobal.formulations.size import check_size
+from fuzzyglobal.formulations.size import MOST_TO_SOLVE, check_size
 from fuzzyglobal.local.refine import Refiner
 from fuzzyglobal.problem.membership import TOUCHING
 from fuzzyglobal.problem.problem import Problem
-from fuzzyglobal.rlt.local import OutOfTime
+from fuzzyglobal.rlt.descent import OutOfTime
 from fuzzyglobal.rlt.reader import read_model
 from fuzzyglobal.rlt.relaxation import RltRelaxation
 from fuzzyglobal.search.contract import Budget, Node, Outcome, Relaxation, Solution
@@ -31,6 +32,18 @@ _ROUNDING = 1e-6  # a bound this near the cutoff would not rise in a larger mode
 _UNBUILT = np.zeros((2, 0))  # the state of the root, which stands for the whole of a model to come
 
 
+def check_solvable(problem: Problem, formulation: str) -> None:
+    """Refuse what has no model that the engine could bound."""
+    check_choice("formulation", formulation, FORMULATIONS)
+    check_size(problem, MOST_TO_SOLVE)
+    widths, first = problem.upper - problem.lower, problem.structure.antecedents
+    if np.isinf(widths).any() and widths[:first].any() and not has_only_bends(problem):
+        raise OptionError(
+            "method='rlt' needs finite consequent_bounds for this design, since it multiplies "
+            "the consequents by the degrees; give bounds, or use method='boxes'."
+        )
+
+
 def rlt_relaxation(
     problem: Problem, formulation: str, incumbent: Solution | None, refiner: str = "lm"
 ) -> Relaxation:
@@ -39,8 +52,7 @@ def rlt_relaxation(
     Its big-Ms follow from the incumbent's error, so its nodes suit only a relaxation that was
     made with the same incumbent. The model is built by the first call to ``work``.
     """
-    check_choice("formulation", formulation, FORMULATIONS)
-    check_size(problem)
+    check_solvable(problem, formulation)
     plan = Plan.of(problem, formulation, math.inf if incumbent is None else incumbent.objective)
     polish = Refiner(problem, refiner)
     if formulation == "degrees":
@@ -62,19 +74,11 @@ class Plan(NamedTuple):
 
     @classmethod
     def of(cls, problem: Problem, formulation: str, cap: float) -> "Plan":
-        first = problem.structure.antecedents
-        lower, upper = problem.lower[first:], problem.upper[first:]
-        low, high = -math.inf, math.inf
-        if has_only_bends(problem):
-            level = min(max(0.0, lower[0]), upper[0])
-            cap = min(cap, problem.offset + float(problem.weights @ (problem.y - level) ** 2))
-            low, high = peak_range(problem, cap)
-        elif np.isinf(upper - lower).any() and (problem.lower < problem.upper)[:first].any():
-            raise OptionError(
-                "method='rlt' needs finite consequent_bounds for this design, since it multiplies "
-                "the consequents by the degrees; give bounds, or use method='boxes'."
-            )
-        return cls(problem, formulation, cap, (low, high))
+        if not has_only_bends(problem):
+            return cls(problem, formulation, cap, (-math.inf, math.inf))
+        level = min(max(0.0, problem.lower[-1]), problem.upper[-1])  # of the best constant output
+        cap = min(cap, problem.offset + float(problem.weights @ (problem.y - level) ** 2))
+        return cls(problem, formulation, cap, peak_range(problem, cap))
 
 
 def _bends_may_do(plan: Plan, incumbent: Solution | None) -> bool:
@@ -130,22 +134,22 @@ class _ModelRelaxation:
         return engine.work(node, budget)
 
     def _build(self, deadline: float) -> tuple[RltRelaxation, _Polisher]:
-        def pause() -> None:
-            if clock.now() > deadline or interrupted():
+        def pause(ahead: float = 0.0) -> None:
+            if clock.now() + ahead > deadline or interrupted():
                 raise OutOfTime
 
         problem, formulation, cap, consequent_range, only_bends = self.plan
-        block = pyo.ConcreteModel()
+        started, builder = clock.now(), Builder(pyo.ConcreteModel(), pause)
         model = (
-            BrokenLineModel(block, problem, cap)
+            BrokenLineModel(builder, problem, cap)
             if only_bends
-            else SystemModel(block, problem, formulation, None, cap, consequent_range, pause)
+            else SystemModel(builder, problem, formulation, None, cap, consequent_range)
         )
-        builder = model.builder
-        block.mean_squared_error = mean_squared_error(builder, problem, model.residuals)
-        pause()
-        reading = read_model(block)
-        pause()
+        builder.block.mean_squared_error = mean_squared_error(builder, problem, model.residuals)
+        writing = clock.now() - started  # the next two steps take about as long, and cannot pause
+        pause(writing)
+        reading = read_model(builder.block)
+        pause(writing)
         places = np.array([-1 if (j := reading.index(v)) is None else j for v in builder.variables])
         polisher = _Polisher(model.decoder(), places, np.array(builder.starts), self.refiner)
         priorities = {j: 1 for j in places[sorted(builder.structural)].tolist() if j >= 0}

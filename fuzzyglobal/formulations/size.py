@@ -9,7 +9,7 @@ from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.rlt.reader import read_model
 from fuzzyglobal.rlt.size import Size, SizeReport, full_size, size_report
 
-MOST_TERMS = 20_000
+MOST_TO_SOLVE, MOST_TO_WRITE = 20_000, 100_000  # products of degrees
 
 
 class ThesisSize(NamedTuple):
@@ -55,14 +55,14 @@ def thesis_size(problem: Problem, formulation: str) -> ThesisSize:
     return ThesisSize(variables, degree, full_size(variables, degree))
 
 
-def check_size(problem: Problem) -> None:
+def check_size(problem: Problem, limit: int) -> None:
     """Refuse, before any of it is built, a model that no solver could use."""
     rows, rules = len(problem.y), len(problem.rules)
     each = max(rules * len(problem.design.sets), sum(problem.design.sets))
-    if rows * each > MOST_TERMS:
+    if rows * each > limit:
         method = "chain" if problem.is_broken_line else "boxes"
         raise ModelError(
             f"A model of {rows:,} rows and {rules:,} rules has {rows * each:,} products of "
-            f"degrees, past the limit of {MOST_TERMS:,}; solve with method={method!r}, or use "
+            f"degrees, past the limit of {limit:,}; solve with method={method!r}, or use "
             "fewer rows."
         )

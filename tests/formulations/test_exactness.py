@@ -5,6 +5,7 @@ import pyomo.environ as pyo
 import pytest
 
 import fuzzyglobal as fg
+from fuzzyglobal.formulations.builder import Builder
 from fuzzyglobal.formulations.model import SystemModel, parameter_places
 from fuzzyglobal.problem.membership import broken_limits
 from fuzzyglobal.problem.problem import Problem
@@ -106,7 +107,7 @@ def test_no_derived_bound_or_row_cuts_off_a_system_at_the_cap(family, formulatio
         problem = Problem.of(design, *scattered(6, inputs), error=error)
         parameters, block = drawn(problem, seed), pyo.ConcreteModel()
         cap = problem.objective(parameters)
-        model = SystemModel(block, problem, formulation, parameters, cap)
+        model = SystemModel(Builder(block), problem, formulation, parameters, cap)
         for row in block.component_data_objects(pyo.Constraint):
             assert min(row.lslack(), row.uslack()) > -1e-7, row.name
         residuals = np.array([model.builder.start(each) for each in model.residuals])
