@@ -77,7 +77,7 @@ def scip():
 
 def proofs():
     """Targets: the seconds in the table, and under 1 GB."""
-    shapes = ("four corners", "exponential", "random walk", "one corner")
+    shapes = ("four corners", "exponential", "one corner", "random walk")
     cases = [
         ("sine", 1000, 8, "free", 1),
         ("sine", 10_000, 6, "fixed", 1),

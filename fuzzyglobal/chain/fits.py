@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyglobal.arrays import Floats
+from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.chain.lines import ROW, Records
 
 SPAN = 1e30  # the range of x in the rows, which keeps squares of steps far from under- and overflow
@@ -39,31 +39,31 @@ class Data(NamedTuple):
         lifted, small = steps < LEAST_STEP, steps < LEAST_STEP * 1e20
         return not lifted.any() or not (small[1:] & small[:-1]).any()
 
-    def score(self, centers: Floats, values: Floats) -> Fit:
-        residuals = np.interp(self.x, centers, values) - self.y
-        cost = float(self.weights @ (residuals * residuals))
-        if not np.isfinite(cost):  # a slope overflowed, across a gap next to zero
+    def residuals(self, centers: Floats, values: Floats) -> Floats:
+        outputs = np.interp(self.x, centers, values)
+        if not np.isfinite(outputs).all():  # a slope overflowed, across a gap next to zero
             left, share = self._locate(centers)
-            residuals = (1 - share) * values[left] + share * values[left + 1] - self.y
-            cost = float(self.weights @ (residuals * residuals))
-        return Fit(cost, centers, values)
+            outputs = (1 - share) * values[left] + share * values[left + 1]
+        return self.y - outputs
+
+    def score(self, centers: Floats, values: Floats) -> Fit:
+        return Fit(float(self.weights @ self.residuals(centers, values) ** 2), centers, values)
 
     def refit(self, centers: Floats, values: Floats) -> Fit:
         """Return the least-squares consequents; those that no row decides stay at ``values``."""
         left, share = self._locate(centers)
         count, rest = len(centers), 1 - share
-        residuals = self.y - rest * values[left] - share * values[left + 1]
+        residuals = self.residuals(centers, values)
 
-        def gather(on_left: Floats, on_right: Floats) -> Floats:
-            sums = np.bincount(left, self.weights * on_left, count)
-            return sums + np.bincount(left + 1, self.weights * on_right, count)
+        def gather(side: int, terms: Floats) -> Floats:
+            return np.bincount(left + side, self.weights * terms, count).astype(float)
 
-        diagonal = gather(rest * rest, share * share) * (1 + 1e-12) + 1e-300
-        beside = np.bincount(left, self.weights * rest * share, count)
-        steps = _solve_tridiagonal(diagonal, beside, gather(rest * residuals, share * residuals))
+        diagonal = (gather(0, rest * rest) + gather(1, share * share)) * (1 + 1e-12) + 1e-300
+        right = gather(0, rest * residuals) + gather(1, share * residuals)
+        steps = _solve_tridiagonal(diagonal, gather(0, rest * share), right)
         return self.score(centers, values + steps)
 
-    def _locate(self, centers: Floats) -> tuple[np.ndarray, Floats]:
+    def _locate(self, centers: Floats) -> tuple[Ints, Floats]:
         """Return each row's segment, and how far along it the row lies."""
         left = np.clip(np.searchsorted(centers, self.x, "right") - 1, 0, len(centers) - 2)
         widths = centers[left + 1] - centers[left]

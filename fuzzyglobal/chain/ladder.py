@@ -32,6 +32,6 @@ class Ladder:
             self._factor = min(max(self._factor, 1.4), 2.0)
         elif self._steps:
             power = math.log(growth) / math.log(self._factor)
-            self._factor = min(max(GROWTH ** (1 / max(power, 2.0)), 1.15), 1.5)
+            self._factor = min(max(GROWTH ** (1 / power), 1.15), 1.5 if power > 2 else 2.0)
         self._height *= self._factor
         self._steps = steps

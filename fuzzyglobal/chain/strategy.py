@@ -7,9 +7,9 @@ import numpy as np
 
 from fuzzyglobal.arrays import Ints
 from fuzzyglobal.chain.fits import Data, Fit, read_path
-from fuzzyglobal.chain.floors import Floors, disjoint_floors, floor_seconds
 from fuzzyglobal.chain.ladder import Ladder
 from fuzzyglobal.chain.lines import Records
+from fuzzyglobal.chain.schedule import Schedule
 from fuzzyglobal.chain.sweep import STEP_SECONDS, Report, Sites, Sweeper
 
 Steps = Generator[
@@ -17,10 +17,8 @@ Steps = Generator[
 ]  # each pause tells roughly how many seconds of work preceded it
 
 SMALL = 1_000_000  # rows² × segments, up to which the proof is also the fastest way to a fit
-FIRST_FLOOR_SECONDS = 0.03
 LARGE = 10_000  # rows, from which even a sweep over a few sites is worth a pause
 FIRST_GRID, RADIUS, SHRINK = 16, 3, 4
-BREAK_GAIN = 3.0  # what a break gains over a bend in pure noise, in variances of a row
 CLOSE = 1e-10  # costs that differ by this share, or by ZERO, are the same but for rounding
 ZERO = 1e-26
 MOST_NEGLIGIBLE = 1e-10  # however loose the tolerance, the first fit is a good one
@@ -35,16 +33,13 @@ class Strategy:
         self.negligible = min(max(negligible, ZERO), MOST_NEGLIGIBLE)
         self.count, self.segments = len(data.x), knots + 1 if free_ends else knots - 1
         self.sweeper = Sweeper(data.rows(), free_ends)
-        self.floors, self.block = Floors.zero(self.count, self.segments), 0
+        self.sites = Sites.everywhere(self.count, self.segments, free_ends)
+        self.schedule = Schedule(data, self.sweeper, self.segments)
         self.bound, self.solved = 0.0, False
         self.reached = 1.001 * float(data.weights @ data.y**2)  # by centers that are real numbers
         self._grid, self._grid_cost = FIRST_GRID, self.reached
         self._best: Fit | None = None
         self._unread: Records = None
-        # Each sloping segment spans a gap at least, which leaves only these sites for its end.
-        earliest = np.arange(not free_ends, self.segments + (not free_ends))
-        self.sites = Sites(earliest, earliest + (self.count - knots))
-        self.sites.first[-1] = self.sites.last[-1] = self.count - 1
 
     @property
     def has_fit(self) -> bool:
@@ -77,7 +72,7 @@ class Strategy:
     def _sweep(
         self, sites: Sites, threshold: float, seconds: float = math.inf
     ) -> Generator[float, None, Report]:
-        report = yield from self.sweeper.sweep(sites, self.floors, threshold, seconds)
+        report = yield from self.sweeper.sweep(sites, self.schedule.floors, threshold, seconds)
         if report.cost < self.reached:
             self.reached, self._unread = report.cost, report.path
         return report
@@ -111,49 +106,46 @@ class Strategy:
             if self.count > LARGE:
                 yield 0.0
 
-    def _raise_floors(self, block: int) -> Generator[float, None, Ladder]:
-        """Compute the floors with blocks of that many rows, and return a ladder above them."""
-        rows, segments = self.sweeper.rows, self.segments
-        self.floors = yield from disjoint_floors(rows, segments, self.free_ends, block)
-        floor = self.floors.total
-        self.bound = max(self.bound, floor * (1 - CLOSE) - ZERO)
+    def _prove(self) -> Steps:
+        """Raise the floors, and sweep above them for a while, until a sweep ends the search."""
+        schedule, fit = self.schedule, None
+        while not self.solved:
+            yield from schedule.improve(fit)
+            self.bound = max(self.bound, schedule.floors.total * (1 - CLOSE) - ZERO)
+            fit = self.best
+            seconds = schedule.next_seconds(fit)
+            yield from self._climb(seconds / 3)
+            if seconds == math.inf:
+                return
+
+    def _climb(self, seconds: float) -> Steps:
+        """Sweep all sites until the optimum is found, or the seconds or the memory run out.
+
+        A sweep that finds nothing raises the bound to its threshold.
+        """
+        count, segments, floor = self.count, self.segments, self.schedule.floors.total
         height = max(
-            BREAK_GAIN * segments * floor / self.count,
+            self.schedule.shortfall,
             1.15 * (self.bound - floor),
             (self.reached - floor) / 32 if self.has_fit else self.negligible,
         )
-        return Ladder(floor, height, self.count * segments / 2)
-
-    def _prove(self) -> Steps:
-        """Sweep all sites. A sweep that finds nothing raises the bound to its threshold.
-
-        No sweep may take longer than better floors would, or a better fit much longer than a sweep.
-        """
-        count, segments, block = self.count, self.segments, math.isqrt(self.count)
-        while block > 1 and floor_seconds(count, segments, block // 2) < FIRST_FLOOR_SECONDS:
-            block //= 2
-        ladder, spent = (yield from self._raise_floors(block)), 0.0
-        while not self.solved and self.reached > self.negligible:
-            top, finer = self.reached * (1 + CLOSE) + ZERO, block // 8 if block >= 32 else 1
+        ladder = Ladder(floor, height, count * segments / 2)
+        while self.reached > self.negligible:
+            top = self.reached * (1 + CLOSE) + ZERO
             threshold = ladder.threshold(top)
-            seconds = floor_seconds(count, segments, finer) / 3 - spent if block > 1 else math.inf
             report = yield from self._sweep(self.sites, threshold, seconds)
             self.bound = max(self.bound, min(report.bound, self.reached) * (1 - CLOSE / 100))
             if report.path is not None or (threshold == top and report.bound > -math.inf):
-                self.solved = True
-                return
+                break
             if self.has_fit:
                 yield 0.0
             if 4 * self._grid < count and report.effort > 50 * segments * self._grid**2:
                 yield from self._find_fit()
-            if report.bound > -math.inf:
-                ladder.climb(report.effort)
-                spent += report.effort * STEP_SECONDS
-            elif block > 1:
-                block = finer
-                ladder, spent = (yield from self._raise_floors(block)), 0.0
-            else:
-                return  # out of memory
+            if report.bound == -math.inf:
+                return
+            ladder.climb(report.effort)
+            seconds -= report.effort * STEP_SECONDS
+        self.solved = True
 
     def _tame(self) -> Steps:
         """Try knots on abscissae alone, if the optimum has a spike or no floats can hold it."""
@@ -165,6 +157,6 @@ class Strategy:
         if spike or best.cost > self.reached * (1 + 1e-7) + self.negligible:
             threshold = best.cost * (1 + CLOSE) + ZERO
             sites = self.sites._replace(gaps=False)
-            report = yield from self.sweeper.sweep(sites, self.floors, threshold)
+            report = yield from self.sweeper.sweep(sites, self.schedule.floors, threshold)
             if report.path is not None:
                 self._best = self._read(report.path)

@@ -23,11 +23,8 @@ DONE, PAUSED, FULL = range(3)
 # The states of the previous level are first:end, and ray i belongs to state first + i. Those
 # before `waiting` have been launched, and rivals:waiting are their envelope at this site. The
 # envelope of this level at the previous site is seeds_begin:seeds_end.
-CURSOR = record_type(
-    "threshold tie",
-    "levels flat_ends gaps stride thinning "
-    "level flat last site first rivals waiting end count seeds_begin seeds_end effort",
-)
+PROGRESS = "level flat last site first rivals waiting end count seeds_begin seeds_end effort"
+CURSOR = record_type("threshold tie", "levels flat_ends gaps stride thinning " + PROGRESS)
 
 
 class Sites(NamedTuple):
@@ -38,12 +35,22 @@ class Sites(NamedTuple):
     stride: int = 1
     gaps: bool = True  # the gap after each site is allowed too
 
+    @classmethod
+    def everywhere(cls, count: int, segments: int, flat_ends: bool) -> "Sites":
+        """Each sloping segment spans a gap at least, which leaves only these sites for its end."""
+        first = np.arange(segments) + (not flat_ends)
+        last = first + (count - (segments - 1 if flat_ends else segments + 1))
+        first[-1] = last[-1] = count - 1
+        return cls(first, last)
+
 
 class Report(NamedTuple):
     """What a sweep learnt: no fit on its sites costs less than ``bound``."""
 
     bound: float
     effort: int
+    states: int = 0  # how many it left in the sweeper
+    rounding: float = 0.0  # how far above the best fit a state may be
     cost: float = math.inf
     path: Records = None  # the best fit's states, from the first row to beyond the last
 
@@ -54,6 +61,9 @@ class Sweeper:
     def __init__(self, rows: Records, flat_ends: bool) -> None:
         self.rows, self.blocks, self.flat_ends = rows, block_lines(rows), flat_ends
         self.stops = np.empty(len(rows), STOP)
+        self.release()
+
+    def release(self) -> None:
         self.states, self.rays = np.empty(1024, STATE), np.empty(1024, RAY)
 
     def sweep(
@@ -62,7 +72,7 @@ class Sweeper:
         """Look for the best fit under ``threshold``. Out of time or memory, it bounds nothing."""
         levels, tie = len(sites.first), 4e-15 * threshold + 1e-15 * math.sqrt(threshold) + 1e-30
         plan = (threshold, tie, levels, self.flat_ends, sites.gaps, sites.stride, floors.thinning)
-        cursors = np.array([plan + (0,) * (len(CURSOR) - len(plan))], CURSOR)
+        cursors = np.array([plan + (0,) * len(PROGRESS.split())], CURSOR)
         path = np.empty(levels + 1, np.int64)
         fixed = (cursors, self.rows, self.blocks, self.stops, *sites[:2], floors.table, path)
         while (status := _advance(*fixed, self.states, self.rays)) != DONE:
@@ -73,12 +83,12 @@ class Sweeper:
                 self.rays = _enlarged(self.rays, cursors[0].waiting - cursors[0].first)
             else:
                 return Report(-math.inf, int(cursors["effort"][0]))
-        effort = int(cursors["effort"][0])
+        effort, count, rounding = int(cursors["effort"][0]), int(cursors["count"][0]), levels * tie
         if path[0] < 0:
-            return Report(threshold - levels * tie, effort)
+            return Report(threshold - rounding, effort, count, rounding)
         states = self.states.take(path)
         cost = float(states["cost"][-1])
-        return Report(cost - levels * tie, effort, cost, states)
+        return Report(cost - rounding, effort, count, rounding, cost, states)
 
 
 def _enlarged(records: Records, used: int) -> Records:

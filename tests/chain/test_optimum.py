@@ -5,7 +5,7 @@ import pytest
 
 import fuzzyglobal as fg
 from benchmarks.harness import noisy_sine
-from fuzzyglobal.chain import floors, strategy
+from fuzzyglobal.chain import floors, schedule, strategy
 from tests.chain.brute import brute_force
 from tests.chain.cases import ABSCISSAE, TARGETS, draw, run, standardised
 
@@ -44,7 +44,7 @@ def test_mirror_image_has_the_same_optimum(abscissae, target, monkeypatch):
 def test_coarse_floors_change_nothing(target, free_ends, monkeypatch):
     case = (*draw(np.random.default_rng(5), 400, "random", target), 5, free_ends)
     optimum = run(*case).incumbent.objective
-    monkeypatch.setattr(strategy, "FIRST_FLOOR_SECONDS", 0)
+    monkeypatch.setattr(schedule, "FIRST_SECONDS", 0)
     monkeypatch.setattr(floors, "MAX_ENTRIES", 700)
     assert_proves(run(*case), optimum)
 

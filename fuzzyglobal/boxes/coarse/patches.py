@@ -119,7 +119,7 @@ def _least_shared(costs: Floats, axes: Sequence[Strips], allowance: Allowance) -
     for start in range(0, len(rows), step):
         if allowance.is_over:
             return 0.0
-        totals = np.moveaxis(sum(costs[strips] for strips in rows[start : start + step].T), 0, -1)
+        totals = np.moveaxis(costs[rows[start : start + step].T].sum(axis=0), 0, -1)
         totals = np.ascontiguousarray(totals).reshape(*costs.shape[1:-1], -1)
         least = min(least, _least_shared(totals, axes[1:], allowance))
     return least
