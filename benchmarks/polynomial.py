@@ -36,6 +36,8 @@ HIGHS_CALLS = ("run", "passModel", "addRows", "deleteRows", "setBasis", "getBasi
 WITHOUT = {  # a technique, and the replacement that switches it off
     "Lazy rows": ("lp._FEW_ROWS", math.inf),
     "Constraint-factor products": ("pool._MOST_PRODUCT_ENTRIES", 0),
+    "Grid products": ("inequalities.grid_products", lambda _: []),
+    "Triangle inequalities": ("inequalities.triangles", lambda _: []),
     "Propagation at nodes": ("nodes.propagate", lambda *_: -math.inf),
     "Tightening by LP": ("nodes.Tightener.is_due", lambda *_: False),
     "Tightening by duals": ("nodes.tighten", lambda *_: 0.0),

@@ -58,14 +58,21 @@ class Brancher:
         elif self.integer[split.variable] and FRACTIONAL < distance < 1:
             self.pseudocosts.note(side, split.variable, max(gain, 0.0) / distance)
 
-    def on_fraction(self, lp: NodeLp, x: Floats, bound: float, ceiling: float) -> Split:
-        """Try out the promising integers that are still unknown, then take the best estimate."""
+    def on_fraction(
+        self, lp: NodeLp, x: Floats, scores: Floats, bound: float, ceiling: float
+    ) -> Split:
+        """Try out the promising integers that are still unknown, then take the best estimate.
+
+        An integer that is also to blame for violated products counts up to six times as much.
+        """
         estimates, unknown = _estimates(self.pseudocosts, self.integer, self.ranks, x)
         if unknown.any() and np.count_nonzero(estimates) > 1:
             candidates = np.flatnonzero(unknown)
             for j in candidates[np.argsort(-estimates[candidates])[:_TRIALS]].tolist():
                 self._try_out(lp, _around(j, x[j]), bound, ceiling)
             estimates, _ = _estimates(self.pseudocosts, self.integer, self.ranks, x)
+        if (top := (scores * (estimates > 0)).max()) > 0:
+            estimates *= 0.2 + scores / top
         j = int(estimates.argmax())
         return _around(j, float(x[j]))
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from pyomo.core.expr import exp, log
@@ -23,6 +24,7 @@ from fuzzyglobal.rlt.polynomials import (
 from fuzzyglobal.rlt.program import Factor, Program, Variable
 
 MOST_EXPANDED = 200  # a product of two sums with more terms than this keeps its sums whole
+_SHORT = 4
 _LONGEST_NAME = 120
 _FUNCTIONS = {  # name: (kind, exponent, multiplier)
     "exp": (curves.EXP, 1.0, 1.0),
@@ -41,6 +43,7 @@ class Translator(StreamBasedExpressionVisitor):
         self.program, self.indices = program, indices
         self.owner = ""
         self._named: dict[int, Polynomial] = {}
+        self._bases: dict[int, Polynomial] = {}  # short sums under a power, by their variable
         self._auxiliaries: dict[Any, int] = {}
 
     def translate(self, expression: Any, owner: str) -> Polynomial:
@@ -103,12 +106,33 @@ class Translator(StreamBasedExpressionVisitor):
         )
 
     def _product(self, node: Any, left: Polynomial, right: Polynomial) -> Polynomial:
-        if min(len(left), len(right)) > 1 and len(left) * len(right) > MOST_EXPANDED:
-            left, right = (
-                single(self._whole(node.args[0], left)),
-                single(self._whole(node.args[1], right)),
-            )
-        return multiply(left, right)
+        if is_constant(left) or is_constant(right):
+            return multiply(left, right)
+        if self._bases:  # a power loses its convexity in a product, so fewer variables count more
+            opened = self._opened(left), self._opened(right)
+            if _variable_count(*opened) < _variable_count(left, right):
+                left, right = opened
+        if min(len(left), len(right)) <= 1:
+            return multiply(left, right)
+        if len(left) * len(right) <= 25 * MOST_EXPANDED:
+            product = multiply(left, right)
+            if len(product) <= MOST_EXPANDED:
+                return product
+        first, second = self._whole(node.args[0], left), self._whole(node.args[1], right)
+        return multiply(single(first), single(second))
+
+    def _opened(self, polynomial: Polynomial) -> Polynomial:
+        """Multiply out the low powers of short sums."""
+        parts = []
+        for monomial, coefficient in polynomial.items():
+            part = constant(coefficient)
+            for variable, power in monomial:
+                if variable in self._bases and power <= _SHORT and len(part) <= MOST_EXPANDED:
+                    part = reduce(multiply, [self._bases[variable]] * power, part)
+                else:
+                    part = multiply(part, single(variable, power))
+            parts.append(part)
+        return add(*parts)
 
     def _power(self, node: Any, base: Polynomial, exponent: Polynomial) -> Polynomial:
         if not is_constant(exponent):
@@ -131,7 +155,10 @@ class Translator(StreamBasedExpressionVisitor):
         if power < 2:
             return base if power else constant(1.0)
         if len(base) > 1:
-            return single(self._whole(source, base), power)
+            variable, sizes = self._whole(source, base), list(map(abs, base.values()))
+            if len(base) <= _SHORT and max(sizes) <= 10 * min(sizes):  # so that little cancels
+                self._bases[variable] = base
+            return single(variable, power)
         return {tuple((v, p * power) for v, p in m): c**power for m, c in base.items()}
 
     def _quotient(self, node: Any, top: Polynomial, bottom: Polynomial, source: Any) -> Polynomial:
@@ -164,6 +191,10 @@ class Translator(StreamBasedExpressionVisitor):
         if key not in self._auxiliaries:
             self._auxiliaries[key] = create()
         return self._auxiliaries[key]
+
+
+def _variable_count(*polynomials: Polynomial) -> int:
+    return len({variable for each in polynomials for monomial in each for variable, _ in monomial})
 
 
 def _label(expression: Any) -> str:

@@ -1,14 +1,9 @@
 """The columns of the relaxation: every divisor of the program's monomials."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, reduce
 from itertools import combinations_with_replacement
 
-import numpy as np
-
-from fuzzyglobal.arrays import Floats, Ints
 from fuzzyglobal.rlt.polynomials import Monomial, degree, divisors
 from fuzzyglobal.rlt.program import Program
 
@@ -46,22 +41,3 @@ def all_products(program: Program) -> list[Monomial]:
         tuple((v, 1 if program.variables[v].binary else p) for v, p in Counter(choice).items())
         for choice in choices
     ]
-
-
-@cache
-def bound_factor_products(powers: tuple[int, ...]) -> tuple[Ints, Ints, Floats]:
-    """Expand each product Π tᵢ^kᵢ (1 - tᵢ)^(powerᵢ - kᵢ), which is at least 0 on the unit box.
-
-    Return each row's length, and each entry's divisor and value. A row's largest entry is 1.
-    """
-    matrix = reduce(np.kron, map(_univariate_products, reversed(powers)))
-    matrix = matrix / np.abs(matrix).max(axis=1, keepdims=True)
-    rows, places = np.nonzero(matrix)
-    return np.bincount(rows), places, matrix[rows, places]
-
-
-def _univariate_products(power: int) -> Floats:
-    matrix = np.zeros((power + 1, power + 1))
-    for k in range(power + 1):
-        matrix[k, k:] = [(-1) ** i * math.comb(power - k, i) for i in range(power - k + 1)]
-    return matrix

@@ -67,7 +67,6 @@ class NodeLp:
         self.offset, self.unit, self.deadline = 0.0, 1.0, math.inf
         self.solved = self._intact = self._timed = False
         self.effort = 0.0  # roughly seconds, counted without a clock
-        self._eager = len(self.pool.equality) - self.pool.first_bound_factor <= _FEW_ROWS
 
     def load(self, box: Floats, warm: Warm | None) -> None:
         """Set up the LP of a box, starting from the rows and basis of an earlier one."""
@@ -76,11 +75,8 @@ class NodeLp:
             self.terms, pool, layout.columns, layout.recipe, frame, box
         )
         if warm is None:
-            self.rows = np.arange(1, pool.first_tangent)
-            if self._eager:
-                self.rows = np.append(
-                    self.rows, np.arange(pool.first_bound_factor, len(pool.equality))
-                )
+            eager = np.arange(layout.bound_factors if layout.bound_factors <= _FEW_ROWS else 0)
+            self.rows = np.append(np.arange(1, pool.first_tangent), pool.first_bound_factor + eager)
             self.touch.fill(math.nan)
         else:
             self.rows, self.touch = warm.rows, warm.touch.copy()

@@ -113,7 +113,7 @@ class NodeSolver:
         """Return None if no split can raise the bound."""
         lp, brancher = self.lp, self.brancher
         if not found.integral:
-            return brancher.on_fraction(lp, found.x, bound, self.scout.ceiling)
+            return brancher.on_fraction(lp, found.x, found.scores, bound, self.scout.ceiling)
         if self._is_lost_in_rounding(found, bound) or self._is_attained(found, bound):
             return None
         split = brancher.on_violation(box, found.x, found.scores, lp.unit)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyglobal.arrays import Bools, Floats, Ints
-from fuzzyglobal.rlt.lattice import Lattice, all_products, bound_factor_products
+from fuzzyglobal.rlt import inequalities
+from fuzzyglobal.rlt.lattice import Lattice, all_products
 from fuzzyglobal.rlt.polynomials import Monomial, degree, times
 from fuzzyglobal.rlt.program import Program
 from fuzzyglobal.rlt.terms import integers, starts
@@ -24,7 +25,7 @@ class Pool(NamedTuple):
     """Rows ``values · columns >= 0``, or ``== 0``, where column -1 is the constant 1.
 
     In order: the program's rows (as in ``Terms``), the factors' secants, the tangents, the
-    constraint-factor products and the bound-factor products.
+    constraint-factor products, the bound-factor products, and the other rows that never change.
     """
 
     start: Ints
@@ -69,7 +70,8 @@ class Layout(NamedTuple):
     pool: Pool
     columns: Columns
     recipe: Recipe
-    values: Floats  # of the bound-factor products; the other rows' are 0
+    values: Floats  # of the rows that never change; the others' are 0
+    bound_factors: int  # how many of those rows are bound-factor products
 
 
 def lay_out(program: Program, full: bool) -> Layout:
@@ -88,7 +90,11 @@ def lay_out(program: Program, full: bool) -> Layout:
         rows.add([-1, argument, result])
     first_product, direct = len(rows.patterns), len(rows.steps)
     origins = rows.add_constraint_products(program)
-    lengths, entries, values = rows.with_bound_factor_products()
+    families = inequalities.bound_factor_products(lattice)
+    bound_factors = sum(len(matrix) * len(uses) for matrix, uses in families)
+    families += inequalities.grid_products(lattice) + inequalities.triangles(lattice)
+    parts = rows.entries(), *map(inequalities.entries, families)
+    lengths, entries, values = map(np.concatenate, zip(*parts, strict=True))
     equality = np.zeros(len(lengths), dtype=bool)
     equality[: len(rows.equality)] = rows.equality
     sections = first_secant, first_tangent, first_product, len(rows.patterns)
@@ -97,7 +103,7 @@ def lay_out(program: Program, full: bool) -> Layout:
     expanded = integers(lattice.columns[monomial] for monomial in rows.weight_start)
     recipe = Recipe(expanded, rows.weights, target, source, steps[2].copy(), direct, origins)
     pool = Pool(np.append(0, np.cumsum(lengths)), entries, equality, *sections)
-    return Layout(pool, columns, recipe, values)
+    return Layout(pool, columns, recipe, values, bound_factors)
 
 
 class _Rows:
@@ -155,20 +161,10 @@ class _Rows:
                     origins.append(place)
         return integers(origins)
 
-    def with_bound_factor_products(self) -> tuple[Ints, Ints, Floats]:
-        """Return every row's length, and every entry's column and value."""
-        lengths = [integers(map(len, self.patterns))]
-        columns = [integers(column for pattern in self.patterns for column in pattern)]
-        values = [np.zeros(self.starts[-1])]
-        alike = defaultdict(list)
-        for monomial, divisors in self.lattice.j_sets.items():
-            alike[tuple(power for _, power in monomial)].append(divisors)
-        for powers, j_sets in alike.items():
-            length, place, value = bound_factor_products(powers)
-            lengths.append(np.tile(length, len(j_sets)))
-            columns.append(np.array(j_sets, dtype=np.int64)[:, place].ravel())
-            values.append(np.tile(value, len(j_sets)))
-        return np.concatenate(lengths), np.concatenate(columns), np.concatenate(values)
+    def entries(self) -> tuple[Ints, Ints, Floats]:
+        """Return every row's length, and every entry's column and first value."""
+        columns = integers(column for pattern in self.patterns for column in pattern)
+        return integers(map(len, self.patterns)), columns, np.zeros(len(columns))
 
 
 def _lowered(monomial: Monomial, place: int) -> Monomial:

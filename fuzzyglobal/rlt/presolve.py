@@ -48,14 +48,16 @@ def presolve(program: Program, full: bool, ceiling: float, deadline: float) -> P
     terms, factors = flatten(program)
     given = np.array([[v.lower, v.upper] for v in program.variables]).reshape(-1, 2).T.copy()
     box, solution = given.copy(), None
-    floor = math.inf
-    if (box[0] <= box[1]).all():
-        floor = _derive(program, terms, factors, box, ceiling, deadline)
-    if floor < math.inf and _unbounded(program, box):
-        solution = _any_solution(LocalSolver(terms, factors, given), box, deadline)
+    floor = propagate(terms, factors, box, ceiling) if (box[0] <= box[1]).all() else math.inf
+    for _ in range(2):  # a point that a first attempt misses may be found within derived bounds
+        if floor < math.inf and _unbounded(program, box):
+            solution = _any_solution(LocalSolver(terms, factors, given), box, deadline)
         if solution is not None:  # no better point can be far from it, if the objective grows
             ceiling = min(ceiling, solution.objective + 1e-6 * (abs(solution.objective) + 1e-6))
+        if floor < math.inf:
             floor = _derive(program, terms, factors, box, ceiling, deadline)
+        if solution is not None or not _unbounded(program, box):
+            break
     if floor < math.inf:
         if clock.now() > deadline and _unbounded(program, box):
             raise OutOfTime
@@ -73,22 +75,24 @@ def _derive(
 ) -> float:
     """Shrink the box by propagation and LPs, for as long as that bounds more variables."""
     floor, missing = propagate(terms, factors, box, ceiling), math.inf
-    while floor < math.inf and (count := np.isinf(box).sum()) < missing:
-        wanted = [j for j in program.nonlinear_variables() if box[1, j] - box[0, j] > _WIDE]
-        if not wanted:
-            break
+    while floor < math.inf and _wide(program, box) and (count := np.isinf(box).sum()) < missing:
         if propagate(*flatten(leading_parts(program, box)), box, ceiling) == math.inf:
             return math.inf
-        if not _bound_by_lps(program, box, wanted, ceiling, deadline):
+        if not _bound_by_lps(program, box, ceiling, deadline):
             return math.inf
         floor, missing = propagate(terms, factors, box, ceiling), count
     return floor
 
 
-def _bound_by_lps(
-    program: Program, box: Floats, wanted: list[int], ceiling: float, deadline: float
-) -> bool:
+def _wide(program: Program, box: Floats) -> list[int]:
+    wide = box[1] - box[0] > _WIDE
+    return [j for j in program.nonlinear_variables() if wide[j]] if wide.any() else []
+
+
+def _bound_by_lps(program: Program, box: Floats, ceiling: float, deadline: float) -> bool:
     """Bound variables over the rows whose products are bounded. Return False if they contradict."""
+    if not (wanted := _wide(program, box)):
+        return True
     narrow = box[1] - box[0] <= _WIDE
 
     def usable(body: Polynomial) -> bool:

@@ -61,7 +61,8 @@ class Tightener:
         """Shrink the box of the LP just solved. Return False if it proves to be empty."""
         lp, effort = self.lp, self.lp.effort
         before = box[1] - box[0]
-        variables = self.variables[before[self.variables] > 0]
+        worthwhile = before > lp.terms.integer  # two whole values are left to branching
+        variables = self.variables[worthwhile[self.variables]]
         lp.cap_objective(ceiling)
         feasible = tighten_by_lps(lp, box, variables, _ALLOWANCE + _SHARE * effort)
         kept = (box[1, variables] - box[0, variables]) / before[variables]

@@ -192,6 +192,23 @@ def test_a_big_m_does_not_leak():
     assert_optimum(built, 0.5)
 
 
+def test_products_of_powers_of_sums():
+    def goldstein_price(m):
+        x, y = m.x, m.y
+        first = 19 - 14 * x + 3 * x**2 - 14 * y + 6 * x * y + 3 * y**2
+        second = 18 - 32 * x + 12 * x**2 + 48 * y - 36 * x * y + 27 * y**2
+        return (1 + (x + y + 1) ** 2 * first) * (30 + (2 * x - 3 * y) ** 2 * second)
+
+    assert_optimum(model(goldstein_price, x=(-2, 2), y=(-2, 2)), 3)
+
+
+def test_a_product_of_long_sums():
+    built = pyo.ConcreteModel()
+    built.x, built.y = (pyo.Var(range(40), bounds=(-1, top)) for top in (2, 1))
+    built.objective = pyo.Objective(expr=sum(built.x.values()) * (5 + sum(built.y.values())))
+    assert_optimum(built, -2800)
+
+
 def test_a_long_product():
     built = pyo.ConcreteModel()
     built.x = pyo.Var(range(24), domain=pyo.Binary)

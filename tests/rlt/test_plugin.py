@@ -28,7 +28,7 @@ def wells(sense=pyo.minimize):
 
 
 def hard():
-    return pyomo_model(generated(2, size=12, density=0.3, equalities=4, seed=1))
+    return pyomo_model(generated(3, size=9, density=0.1, equalities=3, seed=4))
 
 
 @pytest.mark.parametrize("sense", [pyo.minimize, pyo.maximize])

@@ -1,5 +1,6 @@
 """The relaxation as the tree and the formulations use it, and its distrust of HiGHS."""
 
+import itertools
 import math
 import pickle
 
@@ -8,6 +9,8 @@ import numpy as np
 import pytest
 
 from benchmarks.polynomial_programs import generated, pyomo_model
+from fuzzyglobal.rlt.inequalities import bound_factor_products, grid_products, triangles
+from fuzzyglobal.rlt.lattice import Lattice
 from fuzzyglobal.rlt.reader import read_model
 from fuzzyglobal.rlt.relaxation import RltRelaxation
 from fuzzyglobal.search.contract import Budget, Node, Solution
@@ -107,3 +110,19 @@ def test_wrong_answers_from_highs_give_no_wrong_bound(program, monkeypatch):
     relaxation = RltRelaxation(program, incumbents=no_incumbents)
     found = search(relaxation, SearchOptions(node_limit=400), above)
     assert optimum - 0.01 * abs(optimum) <= found.lower_bound <= optimum + 1e-7 * abs(optimum)
+
+
+@pytest.mark.parametrize("family", [bound_factor_products, grid_products, triangles])
+def test_the_fixed_rows_hold_on_the_unit_box(family):
+    pairs = [((a, 1), (b, 1)) for a, b in itertools.combinations(range(5), 2)]
+    powers = [((j, power),) for j, power in enumerate((3, 4, 7, 8, 10))]
+    lattice = Lattice(5, [*pairs, *powers, ((0, 2), (1, 1), (2, 3))])
+    points = np.random.default_rng(0).uniform(-0.2, 1.2, (5, 3000)).clip(0, 1)
+    monomials = [*lattice.monomials(), ()]
+    values = np.array(
+        [math.prod((points[j] ** p for j, p in m), start=points[0] ** 0) for m in monomials]
+    )
+    rows = np.vstack(
+        [matrix @ values[columns] for matrix, uses in family(lattice) for columns in uses]
+    )
+    assert -1e-12 <= rows.min() <= 1e-12
