@@ -1,13 +1,16 @@
 """A problem's error, its derivatives and its limits, as the local methods use them."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyglobal import clock
 from fuzzyglobal.arrays import Floats, Ints
+from fuzzyglobal.local.patches import Patches
 from fuzzyglobal.local.quadratic import Limits, clip, factorise, minimise
 from fuzzyglobal.problem.limits import TOLERANCE
 from fuzzyglobal.problem.problem import Problem
@@ -18,13 +21,8 @@ from fuzzyglobal.systems.inference import evaluate
 from fuzzyglobal.systems.structure import Structure
 
 SLACK = TOLERANCE / 20  # by how much a point may miss a limit here
-MANY = 128  # parameters, from which it pays to skip those that some rows do not reach
-TABLE_ENTRIES = 1 << 17  # derivatives held at once
 EXACT = 1e-24  # of the target's variance: nothing but rounding is left
 LIFTS = 8  # Newton steps that may be spent on restoring the firing floor
-
-
-Chunk = tuple[Floats, Floats, Floats]  # X, y and scales of some rows
 
 
 class OutOfTimeError(Exception):
@@ -75,9 +73,6 @@ class Landscape:
         self._floor = min_firing * (1 - SLACK)
         self._ridge = 1e-17 * (min_firing**2 if equation else 1.0)
         self._all = np.arange(len(limits.lower) + 1)
-        width = max(TABLE_ENTRIES // len(self._all), 512)
-        spans = (slice(start, start + width) for start in range(0, len(rows.y), width))
-        self._chunks = [(rows.X[span], rows.y[span], rows.scales[span]) for span in spans]
         free = np.flatnonzero(limits.lower < limits.upper)
         self.free, self.nothing = self.part(free), self.part(free[:0])
         self.sets = self.part(free[free < structure.antecedents])
@@ -108,21 +103,35 @@ class Landscape:
         if clock.now() > self.deadline or interrupted():
             raise OutOfTimeError
 
-    def _table(self, point: Floats, part: Part, rows: Chunk) -> Floats | None:
-        """Return some rows' derivatives and residuals, or None if one fires too little."""
-        self.check_clock()
-        columns = part.with_residual
-        table = np.empty((len(columns), len(rows[1])))
-        least = linearise(self.structure, point, *rows, self.quantity, columns, table)
-        return table if least >= self._floor else None
+    @cached_property
+    def _patches(self) -> Patches:
+        return Patches(self.structure, *self.rows[:3])
+
+    def _tables(self, point: Floats, part: Part) -> Iterator[tuple[Floats | None, Ints | None]]:
+        """Yield each piece's derivatives and residuals, or None if a row fires too little.
+
+        With them come their places among the part's, unless none is left out.
+        """
+        patches, whole = self._patches, (self.structure, point, part.with_residual, None)
+        systems = patches.excerpts(point, part.with_residual) if patches.local else repeat(whole)
+        for rows, (structure, parameters, columns, places) in zip(
+            patches.pieces, systems, strict=False
+        ):
+            self.check_clock()
+            table = np.empty((len(columns), len(rows[1])))
+            least = linearise(structure, parameters, *rows, self.quantity, columns, table)
+            yield table if least >= self._floor else None, places
 
     def slope(self, point: Floats, part: Part) -> tuple[float, Floats]:
         """Return the error, and half its gradient."""
         sums = np.zeros(part.size + 1)
-        for rows in self._chunks:
-            if (table := self._table(point, part, rows)) is None:
+        for table, places in self._tables(point, part):
+            if table is None:
                 return math.inf, sums[:-1]
-            sums += table.dot(table[-1])
+            if places is None:
+                sums += table.dot(table[-1])
+            else:
+                sums[places] += table.dot(table[-1])
         return self._whole(sums.item(-1)), sums[:-1]
 
     def error(self, point: Floats) -> float:
@@ -131,15 +140,13 @@ class Landscape:
     def model(self, point: Floats, part: Part) -> Model:
         """Return the Gauss-Newton model, which is exact in the consequents."""
         sums = np.zeros((part.size + 1, part.size + 1))
-        for rows in self._chunks:
-            if (table := self._table(point, part, rows)) is None:
+        for table, places in self._tables(point, part):
+            if table is None:
                 return Model(math.inf, sums[-1, :-1], sums[:-1, :-1])
-            if part.size < MANY:
+            if places is None:
                 sums += table.dot(table.T)
-            else:  # sorted rows reach few of many rules
-                reached = np.flatnonzero(table.any(axis=1))
-                table = table[reached]
-                sums[np.ix_(reached, reached)] += table.dot(table.T)
+            else:
+                sums[places[:, None], places] += table.dot(table.T)
         return Model(self._whole(sums.item(-1)), sums[-1, :-1], sums[:-1, :-1])
 
     def _whole(self, squares: float) -> float:

@@ -7,7 +7,7 @@ from fuzzyglobal.local.starts import draw_start
 from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.systems.derivatives import jacobian
 from fuzzyglobal.systems.inference import evaluate
-from tests.local.families import DESIGNS, problem_of, scattered_rows
+from tests.local.families import DESIGNS, SHAPES, problem_of, scattered_rows
 
 STEP = 1e-7
 
@@ -70,9 +70,30 @@ def test_gaussians_that_underflow_keep_their_derivatives():
     assert jacobian(structure, parameters, X)[1] == pytest.approx(expected, rel=1e-3)
 
 
-def test_many_rules_and_rows_are_summed_in_pieces_to_the_same_model():
-    problem = Problem.of(Design(sets=12), *scattered_rows(2000))
-    point, landscape = off_the_kinks(problem), Landscape.of(problem)
-    slopes = jacobian(problem.structure, point, problem.X)[1][:, landscape.free.columns]
-    expected = slopes.T @ (problem.weights[:, None] * slopes)
-    assert np.allclose(landscape.model(point, landscape.free).curvature, expected)
+@pytest.mark.parametrize(
+    "fields",
+    [
+        *({"shape": shape} for shape in SHAPES),
+        {"order": 1, "ends": "free"},
+        {"shape": "trapezoid", "tnorm": "min"},
+        {"rules": [(i, j, 16 - i - j) for i in range(9) for j in range(9)]},
+    ],
+)
+def test_many_rules_and_rows_are_summed_in_pieces_to_the_same_model(fields):
+    problem = Problem.of(Design(sets=9, **fields), *scattered_rows(3000))
+    point, landscape = draw_start(problem, np.random.default_rng(0)), Landscape.of(problem)
+    outputs, slopes = jacobian(problem.structure, point, problem.X)
+    for part in (landscape.free, landscape.consequents):
+        weighted = problem.weights * slopes[:, part.columns].T
+        model = landscape.model(point, part)
+        assert model.error == pytest.approx(problem.objective(point), rel=1e-12)
+        assert np.allclose(model.curvature, weighted @ slopes[:, part.columns])
+        assert np.allclose(landscape.slope(point, part)[1], weighted @ (outputs - problem.y))
+
+
+def test_a_patch_that_no_rule_reaches_has_no_error():
+    design = Design(sets=9, shape="triangle", center_bounds=(-9, 9), min_overlap=0)
+    problem = Problem.of(design, *scattered_rows(3000))
+    point = draw_start(problem, np.random.default_rng(0))
+    point[problem.set_columns(0)[:, 0]] += 5
+    assert Landscape.of(problem).error(point) == np.inf
