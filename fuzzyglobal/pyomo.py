@@ -151,11 +151,11 @@ class LegacyFuzzyGlobalSolver(LegacySolverWrapper, FuzzyGlobalSolver):
         """The variables' values are always tried as a start, whatever ``warmstart`` says."""
         own = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
         kept = self.config
-        vars(self)["config"] = kept(value=own, preserve_implicit=True)
+        self.__dict__["config"] = kept(value=own, preserve_implicit=True)  # assigning would merge
         try:
             return super().solve(model, **kwargs)
         finally:
-            vars(self)["config"] = kept
+            self.__dict__["config"] = kept
 
     def warm_start_capable(self) -> bool:
         return True

@@ -81,7 +81,7 @@ class Walk:
         if self._dense:
             self.effort += 1e-4 + 2e-9 * len(self.free) * held.sum() ** 2
             matrix = self._matrix(slopes)[held]
-            return np.linalg.lstsq(matrix, sides[held], rcond=1e-10)[0]
+            return np.linalg.lstsq(matrix, sides[held], rcond=1e-10)[0].astype(float)
         from scipy.sparse import csr_array
         from scipy.sparse.linalg import lsqr
 

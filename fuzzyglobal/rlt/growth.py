@@ -32,7 +32,7 @@ def _underestimate(body: Polynomial, box: Floats) -> Polynomial:
     }
     if not leaders:
         return body
-    terms = [(((j, power),), -coefficient / 2) for j, (power, coefficient) in leaders.items()]
+    terms: list[tuple[Monomial, float]] = [(((j, n),), -a / 2) for j, (n, a) in leaders.items()]
     spare = {j: (power, c / (2 * len(body))) for j, (power, c) in leaders.items()}
     for monomial, coefficient in body.items():
         price = _price(monomial, coefficient, spare, box)

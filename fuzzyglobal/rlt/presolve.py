@@ -66,7 +66,7 @@ def presolve(program: Program, full: bool, ceiling: float, deadline: float) -> P
 
 
 def _unbounded(program: Program, box: Floats) -> list[int]:
-    endless = np.isinf(box).any(axis=0)
+    endless = np.isinf(box[1] - box[0])
     return [j for j in program.nonlinear_variables() if endless[j]] if endless.any() else []
 
 

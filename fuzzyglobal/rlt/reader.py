@@ -91,7 +91,7 @@ def _sides(lower: Any, upper: Any, owner: Any) -> tuple[float, float]:
 
 
 def _bounds(variable: Any) -> tuple[float, float]:
-    lower, upper = _sides(*variable.bounds, variable)
+    lower, upper = _sides(variable.lb, variable.ub, variable)
     if variable.is_integer():
         lower = float(math.ceil(lower - _HELD_TOLERANCE)) if math.isfinite(lower) else lower
         upper = float(math.floor(upper + _HELD_TOLERANCE)) if math.isfinite(upper) else upper
