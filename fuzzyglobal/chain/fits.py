@@ -29,9 +29,18 @@ class Data(NamedTuple):
         """Return the rows as the kernels read them, and an empty one after the last."""
         rows, x = np.zeros(len(self.x) + 1, ROW), self.x
         rows["step"][1:-1] = np.maximum((x[1:] - x[:-1]) / (x[-1] - x[0]), LEAST_STEP) * SPAN
+        rows["shut"][1:-1] = np.nextafter(x[:-1], np.inf) == x[1:]
         rows["value"][:-1] = self.y
         rows["weight"][:-1] = np.maximum(self.weights, LEAST_WEIGHT)
         return rows
+
+    def with_sites_around(self, centers: Floats) -> "Data":
+        """Add weightless rows on each center and the floats beside it, which shuts those gaps."""
+        near = [np.nextafter(centers, self.x[0]), centers, np.nextafter(centers, self.x[-1])]
+        sites = np.setdiff1d(near, self.x)
+        at = self.x.searchsorted(sites)
+        added = zip(self, (sites, self.y[at], np.full(len(at), LEAST_WEIGHT)), strict=True)
+        return Data(*(np.insert(column, at, new) for column, new in added))
 
     def is_resolved(self) -> bool:
         """Tell whether ``rows`` keeps every ratio of steps that matters, to rounding."""

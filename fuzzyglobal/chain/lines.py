@@ -37,7 +37,8 @@ def record_type(reals: str, integers: str = "") -> np.dtype[Any]:
 
 EMPTY = Line(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 LINE = record_type(" ".join(Line._fields))
-ROW = record_type("step value weight")  # the step leads from the previous abscissa to this one
+# The step leads from the previous abscissa to this one, and is shut if no float lies inside it.
+ROW = record_type("step value weight", "shut")
 
 
 @leaf

@@ -21,6 +21,8 @@ LARGE = 10_000  # rows, from which even a sweep over a few sites is worth a paus
 FIRST_GRID, RADIUS, SHRINK = 16, 3, 4
 CLOSE = 1e-10  # costs that differ by this share, or by ZERO, are the same but for rounding
 ZERO = 1e-26
+LOSS, MAX_ROUNDS = 1 + 1e-7, 50  # what rounding the centers may cost, and attempts to avoid more
+HUGE = 1e9  # a consequent whose own rounding spoils the fit
 MOST_NEGLIGIBLE = 1e-10  # however loose the tolerance, the first fit is a good one
 
 
@@ -29,7 +31,7 @@ class Strategy:
 
     def __init__(self, data: Data, knots: int, free_ends: bool, negligible: float) -> None:
         """A cost up to ``negligible`` needs no proof."""
-        self.data, self.free_ends = data, free_ends
+        self.data, self.knots, self.free_ends = data, knots, free_ends
         self.negligible = min(max(negligible, ZERO), MOST_NEGLIGIBLE)
         self.count, self.segments = len(data.x), knots + 1 if free_ends else knots - 1
         self.sweeper = Sweeper(data.rows(), free_ends)
@@ -39,6 +41,7 @@ class Strategy:
         self.reached = 1.001 * float(data.weights @ data.y**2)  # by centers that are real numbers
         self._grid, self._grid_cost = FIRST_GRID, self.reached
         self._best: Fit | None = None
+        self._latest: Fit | None = None  # the last path read, with its centers rounded
         self._unread: Records = None
 
     @property
@@ -48,19 +51,50 @@ class Strategy:
     @property
     def best(self) -> Fit | None:
         if self._unread is not None:
-            fit, self._unread = self._read(self._unread), None
-            if self._best is None or fit.cost < self._best.cost:
-                self._best = fit
+            self._latest, self._unread = self._read(self._unread), None
+            self._keep(self._latest)
         return self._best
 
     def run(self) -> Steps:
+        yield from self._solve()
+        if self.solved:
+            yield from self._settle_on_floats()
+            yield from self._tame()
+
+    def _keep(self, fit: Fit | None) -> None:
+        if fit is not None and (self._best is None or fit.cost < self._best.cost):
+            self._best = fit
+
+    @property
+    def _lost_to_rounding(self) -> bool:
+        return self.best is not None and self.best.cost > self.reached * LOSS + self.negligible
+
+    def _solve(self) -> Steps:
         if self.count**2 * self.segments > SMALL:
             yield from self._find_fit()
         if self.reached > self.negligible:
             yield from self._prove()
         self.solved = self.solved or self.reached <= self.negligible
-        if self.solved:
-            yield from self._tame()
+
+    def _settle_on_floats(self) -> Steps:
+        """While the optimum needs centers between floats, shut those gaps and solve again."""
+        last = self
+        for _ in range(MAX_ROUNDS):
+            rounded = last._latest if self._lost_to_rounding else None
+            if rounded is None or np.abs(rounded.values).max() > HUGE:
+                return
+            data = last.data.with_sites_around(rounded.centers)
+            if len(data.x) == last.count:
+                return
+            last.sweeper.release()
+            last = Strategy(data, self.knots, self.free_ends, self.negligible)
+            yield 0.0
+            yield from last._solve()
+            self._keep(last.best)
+            self.bound = max(self.bound, last.bound)
+            if not last.solved:
+                return
+            self.reached = last.reached
 
     def _read(self, path: Records) -> Fit:
         fit = read_path(self.data, path, self.free_ends)
@@ -154,7 +188,7 @@ class Strategy:
             return
         low, high = y.min(), y.max()
         spike = best.values.min() < 2 * low - high or best.values.max() > 2 * high - low
-        if spike or best.cost > self.reached * (1 + 1e-7) + self.negligible:
+        if spike or self._lost_to_rounding:
             threshold = best.cost * (1 + CLOSE) + ZERO
             sites = self.sites._replace(gaps=False)
             report = yield from self.sweeper.sweep(sites, self.schedule.floors, threshold)

@@ -140,7 +140,8 @@ def visit(cursor: Records, rows: Records, states: Records, rays: Records, stop: 
             end = insert(states, first, end, draft, tie)
     if end + turn + 4 > len(states):
         return False
-    closing = closing if cursor.gaps or cursor.level == cursor.levels else -1
+    if rows[cursor.site + 1].shut or not (cursor.gaps or cursor.level == cursor.levels):
+        closing = -1
     cursor.effort += turn + 1
     cursor.count = _close_gaps(cursor, rows[cursor.site + 1], states, rays, closing, end)
     cursor.seeds_begin, cursor.seeds_end = begin, end

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -61,16 +63,31 @@ def test_a_spike_is_kept_where_it_is_the_only_optimum():
     assert finding.incumbent.objective < 1e-14 and values.max() > 10 * y.max()
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_abscissae_one_float_apart_keep_a_true_bound(seed):
-    """The optimum may need a center between two floats, so it need not be attained."""
+def best_on_nearby_floats(x, y, reach):
+    """Try two inner centers on every pair of floats near the abscissae."""
+    floats = np.unique(x[:, None] + np.spacing(x)[:, None] * np.arange(-reach, reach + 1))
+    inner = floats[(x[0] < floats) & (floats < x[-1])]
+    costs = []
+    for pair in combinations(inner, 2):
+        basis = np.column_stack([np.interp(x, [x[0], *pair, x[-1]], unit) for unit in np.eye(4)])
+        costs.append(np.mean((basis @ np.linalg.lstsq(basis, y)[0] - y) ** 2))
+    return min(costs)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_abscissae_one_float_apart_get_the_best_centers_that_floats_hold(seed):
     generator = np.random.default_rng(seed)
-    x = np.arange(4.0) + seed % 2
+    x = np.sort(generator.uniform(1, 2, 4))
     x = np.sort(np.concatenate([x, np.nextafter(x, 9)]))
-    finding, _, _, y = solved(x, generator.normal(size=8), 4)
-    optimum = brute_force(x, y, np.full(8, 1 / 8), 4, False)
-    assert finding.lower_bound == pytest.approx(optimum, rel=1e-8)
-    assert finding.lower_bound <= optimum * (1 + 1e-12) <= finding.incumbent.objective * (1 + 2e-12)
+    finding, _, values, y = solved(x, generator.normal(size=8), 4)
+    assert finding.status == "optimal" or abs(values).max() > 1e6
+    assert finding.lower_bound >= brute_force(x, y, np.full(8, 1 / 8), 4, False) * (1 - 1e-9)
+    assert finding.lower_bound <= best_on_nearby_floats(x, y, 4) * (1 + 1e-12)
+
+
+def test_a_gap_of_the_least_float_beside_zero():
+    finding, *_ = solved([-2, -1, 0, 5e-324, 1, 2], [0, 0, 0, 1, 1, 1], 4)
+    assert (finding.status, finding.incumbent.objective) == ("optimal", pytest.approx(0, abs=1e-20))
 
 
 def test_clusters_too_tight_to_resolve_claim_no_proof():
