@@ -7,7 +7,7 @@ import json
 import math
 import statistics
 from contextlib import ExitStack, nullcontext
-from itertools import starmap
+from itertools import chain, starmap
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -16,7 +16,13 @@ from pyomo.contrib.solver.common.factory import SolverFactory
 
 import fuzzyglobal.pyomo  # noqa: F401
 from benchmarks.harness import print_table, run, shared, timed
-from benchmarks.polynomial_programs import generated, pyomo_model, scip_model
+from benchmarks.polynomial_programs import (
+    box_quadratic,
+    generated,
+    pyomo_model,
+    scip_model,
+    styblinski_tang,
+)
 from fuzzyglobal.rlt.warm import Warm
 
 GAP, SHIFT = 1e-4, 0.1
@@ -32,6 +38,7 @@ FRESH = [  # degree, variables, density, equalities
     (7, 5, 0.02, 0),
     (7, 5, 0.01, 2),
 ]
+HARDER = [(5, 8, 0.3, 0), (2, 28, 0.05, 14), (3, 18, 0.01, 9), (4, 14, 0.005, 6)]
 HIGHS_CALLS = ("run", "passModel", "addRows", "deleteRows", "setBasis", "getBasis", "getSolution")
 WITHOUT = {  # a technique, and the replacement that switches it off
     "Lazy rows": ("lp._FEW_ROWS", math.inf),
@@ -172,18 +179,23 @@ def highs_share():
 
 
 def techniques():
-    """What each technique is worth: the public programs without it, at 3 s each."""
-    instances = public_programs()
+    """What each technique is worth: mean nodes and time without it, at 3 s a program."""
+    harder = [generated(*shape, seed=k) for k, shape in enumerate(HARDER)]
+    harder += [box_quadratic(30, seed=0), styblinski_tang(12)]
+    sets = public_programs(), harder
     warm_up()
+
+    def figures(instances):
+        runs = [ours(instance, 3) for instance in instances]
+        nodes = statistics.geometric_mean(max(run.nodes, 1) for run in runs)
+        return sum(run.proved for run in runs), nodes, shifted_mean(run.seconds for run in runs)
 
     def row(name, change):
         with patch(f"fuzzyglobal.rlt.{change[0]}", change[1]) if change else nullcontext():
-            runs = [ours(instance, 3) for instance in instances]
-        nodes = statistics.geometric_mean(max(run.nodes, 1) for run in runs)
-        return name, sum(run.proved for run in runs), nodes, shifted_mean(r.seconds for r in runs)
+            return name, *chain.from_iterable(map(figures, sets))
 
-    changes = {"Nothing": None, **WITHOUT}
-    print_table(("Left out", "Proved", "Mean nodes", "Mean s"), starmap(row, changes.items()))
+    header = "Left out", "Proved, of 36 public", "Nodes", "s", "Proved, of 6 harder", "Nodes", "s"
+    print_table(header, starmap(row, {"Nothing": None, **WITHOUT}.items()))
 
 
 if __name__ == "__main__":

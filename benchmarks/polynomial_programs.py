@@ -93,3 +93,23 @@ def generated(degree, size, density, equalities, seed):
         "objective": polynomial(linear + nonlinear),
         "constraints": rows,
     }
+
+
+def box_quadratic(size, seed):
+    """Return an indefinite quadratic on the unit box, with 60% of the products."""
+    generator = np.random.default_rng(seed)
+    pairs = combinations_with_replacement(range(size), 2)
+    monomials = [sorted(Counter(pair).items()) for pair in pairs if generator.random() < 0.6]
+    monomials += [[[i, 1]] for i in range(size)]
+    return _on_a_box([[generator.uniform(-50, 50), m] for m in monomials], size, 0, 1)
+
+
+def styblinski_tang(size):
+    """Return a sum of quartics with two wells each."""
+    terms = [[c, [[i, power]]] for i in range(size) for c, power in ((0.5, 4), (-8, 2), (2.5, 1))]
+    return _on_a_box(terms, size, -5, 5)
+
+
+def _on_a_box(objective, size, lower, upper):
+    variables = [{"lb": lower, "ub": upper, "integer": False}] * size
+    return {"sense": "min", "variables": variables, "objective": objective, "constraints": []}
