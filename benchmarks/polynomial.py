@@ -6,12 +6,13 @@ Our time is the whole call to Pyomo's ``solve``. SCIP's is ``optimize`` on a mod
 import json
 import math
 import statistics
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from itertools import chain, starmap
 from typing import NamedTuple
 from unittest.mock import patch
 
 import highspy
+import numpy as np
 from pyomo.contrib.solver.common.factory import SolverFactory
 
 import fuzzyglobal.pyomo  # noqa: F401
@@ -23,6 +24,7 @@ from benchmarks.polynomial_programs import (
     scip_model,
     styblinski_tang,
 )
+from fuzzyglobal.rlt.rows import split_off_slack
 from fuzzyglobal.rlt.warm import Warm
 
 GAP, SHIFT = 1e-4, 0.1
@@ -38,19 +40,27 @@ FRESH = [  # degree, variables, density, equalities
     (7, 5, 0.02, 0),
     (7, 5, 0.01, 2),
 ]
-HARDER = [(5, 8, 0.3, 0), (2, 28, 0.05, 14), (3, 18, 0.01, 9), (4, 14, 0.005, 6)]
+HARDER = [(5, 7, 0.15, 0), (2, 28, 0.05, 14), (3, 18, 0.01, 9), (4, 14, 0.005, 6)]
 HIGHS_CALLS = ("run", "passModel", "addRows", "deleteRows", "setBasis", "getBasis", "getSolution")
-WITHOUT = {  # a technique, and the replacement that switches it off
-    "Lazy rows": ("lp._FEW_ROWS", math.inf),
-    "Constraint-factor products": ("pool._MOST_PRODUCT_ENTRIES", 0),
-    "Grid products": ("inequalities.grid_products", lambda _: []),
-    "Triangle inequalities": ("inequalities.triangles", lambda _: []),
-    "Propagation at nodes": ("nodes.propagate", lambda *_: -math.inf),
-    "Tightening by LP": ("nodes.Tightener.is_due", lambda *_: False),
-    "Tightening by duals": ("nodes.tighten", lambda *_: 0.0),
-    "Warm bases": ("lp.Warm", lambda rows, touch, basis: Warm(rows, touch, None)),
-    "Learning from splits": ("nodes.Brancher.learn", lambda *_: None),
-    "Local descent": ("descent.Walk.descend", lambda *_: None),
+
+
+def drop_only_tangents(pool, frame, rows, point, touch):
+    slack = split_off_slack(pool, frame, rows, point, touch)[1]
+    slack = slack[rows[slack] < pool.first_product]
+    return np.delete(rows, slack), slack
+
+
+WITHOUT = {  # a technique, and the replacements that switch it off
+    "Lazy rows": {"lp._FEW_ROWS": math.inf, "lp.split_off_slack": drop_only_tangents},
+    "Constraint-factor products": {"pool._MOST_PRODUCT_ENTRIES": 0},
+    "Grid products": {"inequalities.grid_products": lambda _: []},
+    "Triangle inequalities": {"inequalities.triangles": lambda _: []},
+    "Propagation at nodes": {"nodes.propagate": lambda *_: -math.inf},
+    "Tightening by LP": {"nodes.Tightener.is_due": lambda *_: False},
+    "Tightening by duals": {"nodes.tighten": lambda *_: 0.0},
+    "Warm bases": {"lp.Warm": lambda rows, touch, basis: Warm(rows, touch, None)},
+    "Learning from splits": {"nodes.Brancher.learn": lambda *_: None},
+    "Local descent": {"descent.Walk.descend": lambda *_: None},
 }
 
 
@@ -147,7 +157,7 @@ def fresh():
         {**generated(*shape, seed=2027 + k), "family": f"degree {shape[0]}"}
         for k, shape in enumerate(FRESH)
     ]
-    compare(instances, time_limit=10)
+    compare(instances, time_limit=8)
 
 
 def highs_share():
@@ -190,12 +200,14 @@ def techniques():
         nodes = statistics.geometric_mean(max(run.nodes, 1) for run in runs)
         return sum(run.proved for run in runs), nodes, shifted_mean(run.seconds for run in runs)
 
-    def row(name, change):
-        with patch(f"fuzzyglobal.rlt.{change[0]}", change[1]) if change else nullcontext():
+    def row(name, changes):
+        with ExitStack() as patches:
+            for target, replacement in changes.items():
+                patches.enter_context(patch(f"fuzzyglobal.rlt.{target}", replacement))
             return name, *chain.from_iterable(map(figures, sets))
 
     header = "Left out", "Proved, of 36 public", "Nodes", "s", "Proved, of 6 harder", "Nodes", "s"
-    print_table(header, starmap(row, {"Nothing": None, **WITHOUT}.items()))
+    print_table(header, starmap(row, {"Nothing": {}, **WITHOUT}.items()))
 
 
 if __name__ == "__main__":

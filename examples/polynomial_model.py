@@ -1,4 +1,4 @@
-"""Prove the best blend of a pooling problem, in which a local solver can stop at a quarter of it.
+"""Prove the best blend of a pooling problem, on which a local solver can stop short.
 
 Crudes A and B share one tank, so its sulphur content is a variable that multiplies the flows out
 of it. Crude C goes straight to the products. The data are Haverly's.
