@@ -89,5 +89,5 @@ def _label_rows(axes: Axes, trainers: dict[str, Runs], others: dict[str, OtherFa
     axes.set_ylim(len(names) - 0.4, -0.6)
     for row, other in enumerate(others.values(), len(trainers)):
         text = f"another family, no gap claimed: {other.error:.4g}"
-        place = {"transform": axes.get_yaxis_transform(), "ha": "right", "va": "center"}
-        axes.text(0.99, row, text, color=DATA, fontsize=9, **place)
+        edge = axes.get_yaxis_transform()
+        axes.text(0.99, row, text, color=DATA, fontsize=9, transform=edge, ha="right", va="center")
