@@ -160,17 +160,23 @@ class _ModelRelaxation:
         return engine, polisher
 
 
-@dataclass(frozen=True)
 class _BendsFirst:
     """Searches the bends, and the whole model in place of any part that they cannot settle.
 
-    The state of a node of the whole model has an extra first axis.
+    The state of a node of the whole model has an extra first axis. Its root holds every system,
+    so it also stands for each node of the bends whose bound is as high. Only the relaxation that
+    gave the tree its root relies on that, since a worker's answer may never arrive.
     """
 
-    bends: _ModelRelaxation
-    whole: _ModelRelaxation
+    def __init__(self, bends: _ModelRelaxation, whole: _ModelRelaxation) -> None:
+        self.bends, self.whole = bends, whole
+        self.covered: float | None = None  # the least bound of a whole model that the tree holds
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"covered": None}
 
     def root(self) -> Node:
+        self.covered = math.inf
         return self.bends.root()
 
     def work(self, node: Node, budget: Budget) -> Outcome:
@@ -179,13 +185,16 @@ class _BendsFirst:
             return outcome._replace(
                 open=[Node(n.bound, n.state[None], n.hint) for n in outcome.open]
             )
+        if self.covered is not None and node.bound >= self.covered:
+            return Outcome([], nodes=0)
         outcome = self.bends.work(node, budget)
         best = min([budget.objective, *(each.objective for each in outcome.solutions)])
         cutoff = min(budget.tolerance.cutoff(best), self.bends.plan.cap)
         if outcome.discarded >= cutoff * (1 - _ROUNDING):
             return outcome
-        unsettled = Node(outcome.discarded, _UNBUILT[None])
-        return outcome._replace(open=[*outcome.open, unsettled], discarded=cutoff)
+        if self.covered is not None:
+            self.covered = node.bound
+        return outcome._replace(open=[Node(node.bound, _UNBUILT[None])], discarded=cutoff)
 
 
 class _DegreesRelaxation(_ModelRelaxation):
