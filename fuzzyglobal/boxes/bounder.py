@@ -21,6 +21,7 @@ class Bounder:
     """Holds the kernels' inputs and scratch, so one thread uses it at a time.
 
     Attributes:
+        box_cost: The nominal seconds that one box takes.
         effort: The work so far, in nominal seconds. No clock is read, so that runs repeat.
     """
 
@@ -80,7 +81,7 @@ class Bounder:
         np.clip(batch.guess, batch.low, batch.high, out=batch.guess)
 
     def _beyond_relaxing(self, batch: Batch, cutoff: float) -> Ints:
-        """Return the boxes where the lifted table or a twin fits well, and splitting would not help.
+        """Return the boxes where the lifted table or a twin fits too well to be split away.
 
         Neither knows the exact bounds on the consequents, nor that rules may share them.
         """

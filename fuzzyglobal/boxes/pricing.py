@@ -11,7 +11,13 @@ from fuzzyglobal.jit import leaf
 
 LEAST_PRICE = 1e-8  # of the goal: what each side of the box may cost where it does not bind
 BARRIER = 0.3
-ROUNDS, INTERIOR_STEPS = 24, 24
+ROUNDS, FIT_ROUNDS, INTERIOR_STEPS = 24, 6, 24
+
+
+@leaf
+def goal_of(cutoff: float, offset: float) -> float:
+    """Return what a quadratic must reach. With no cutoff, that is far above a constant's error."""
+    return cutoff - offset if cutoff < math.inf else 10.0
 
 
 @routine
@@ -49,7 +55,7 @@ def fit(q: Quadratic, goal: float, cost: float) -> float:
         _price_rows(q, goal, cost)
         certify(q)
     last = len(q.low)
-    for _ in range(6):
+    for _ in range(FIT_ROUNDS):
         moved = 0
         for variable in range(last):
             width = q.high[variable] - q.low[variable]

@@ -25,14 +25,14 @@ def _shrink(matrix: Floats, floors: Floats, low: Floats, high: Floats, guess: Fl
     for turn in range(2 * rows):
         row = turn if turn < rows else 2 * rows - 1 - turn
         room = SLIP - floors[row]
-        for column in range(len(low)):
+        for column in range(matrix.shape[1]):
             if matrix[row, column] != 0.0:
                 room += matrix[row, column] * (high if matrix[row, column] > 0.0 else low)[column]
         if room < -1e-9:
             return False
         if not room < math.inf:
             continue
-        for column in range(len(low)):
+        for column in range(matrix.shape[1]):
             if matrix[row, column] > 0.0:
                 low[column] = max(low[column], high[column] - max(room, 0.0) / matrix[row, column])
             elif matrix[row, column] < 0.0:

@@ -12,6 +12,7 @@ from fuzzyglobal.boxes.batch import Batch
 from fuzzyglobal.boxes.bounder import Bounder
 from fuzzyglobal.boxes.dominance import keep_edges
 from fuzzyglobal.boxes.floor import Floor
+from fuzzyglobal.boxes.lifted.table import ratio_count
 from fuzzyglobal.boxes.scout import Scout
 from fuzzyglobal.boxes.splitting import Splitter
 from fuzzyglobal.problem.problem import Problem
@@ -56,7 +57,9 @@ class BoxRelaxation:
         low, high, sets = self.problem.lower, self.problem.upper, self.problem.structure.antecedents
         guess = np.clip(0.0, low, high)
         guess[:sets] = 0.5 * (low[:sets] + high[:sets])
-        return self._node(np.concatenate([[self.problem.offset], low, high, guess])[None])
+        ratios = np.ones(ratio_count(self.problem))
+        parts = [[self.problem.offset], low, 0 * ratios, high, ratios, guess, 0.5 * ratios]
+        return self._node(np.concatenate(parts)[None])
 
     def _node(self, pack: Floats) -> Node:
         """Packs that the known bound lifts keep their order, by a margin too small to matter."""
@@ -69,6 +72,8 @@ class BoxRelaxation:
         self.bound = self._floor.update(bounder.effort, reached, budget.cutoff, budget.seconds_left)
         if node.bound < self.bound * (1 - 2 * TIE_BREAK):
             return Outcome([self._node(node.state)], nodes=0)
+        if bounder.box_cost > max(budget.seconds_left, 1.0):
+            return self._without_boxes(node, budget)
         enough = bounder.effort + budget.seconds
         most = max(min(ROUND, int(ROUND_SECONDS / bounder.box_cost)), 1)
         pool, best, nodes, discarded = node.state, budget.incumbent, 0, math.inf
@@ -92,6 +97,12 @@ class BoxRelaxation:
         found = [] if best is None or best is budget.incumbent else [best]
         return Outcome(self._packs(pool), found, max(discarded, self.bound), nodes)
 
+    def _without_boxes(self, node: Node, budget: Budget) -> Outcome:
+        """One box would outlast the time limit, so look for systems instead."""
+        self._bounder.effort += budget.seconds
+        found = self._scout.start(budget.seconds_left)
+        return Outcome([node], [] if found is None else [found], nodes=0)
+
     def _refine(
         self, batch: Batch, best: Solution | None, cutoff: float, deadline: float
     ) -> Solution | None:
@@ -103,7 +114,8 @@ class BoxRelaxation:
         if not estimates[box] < 0.5 * (rival + cutoff):
             return None
         seconds = max(deadline - clock.now(), 0.0)
-        return self._scout.refine(batch.guess[box], rival, self._bounder.effort, seconds)
+        point = batch.guess[box, : len(self.problem.lower)]
+        return self._scout.refine(point, rival, self._bounder.effort, seconds)
 
     def _packs(self, pool: Floats) -> list[Node]:
         order = np.argsort(pool[:, 0], kind="stable")

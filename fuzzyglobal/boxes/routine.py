@@ -1,10 +1,17 @@
-"""Compile the box method's inner functions, which allocate nothing."""
+"""Compile the box method's functions, which allocate nothing."""
 
-from typing import cast
+from typing import Any, cast
 
 import numba
 
-from fuzzyglobal.jit import Function
+from fuzzyglobal.jit import Function, kernel
+
+
+def entry(function: Function) -> Function:
+    """Compile a kernel without reference counts."""
+    dispatcher: Any = kernel(function)
+    dispatcher.targetoptions["_nrt"] = False
+    return cast(Function, dispatcher)
 
 
 def routine(function: Function) -> Function:

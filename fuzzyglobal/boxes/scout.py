@@ -31,6 +31,9 @@ class Scout:
         self._refinements += not gained
         return found
 
+    def start(self, seconds: float) -> Solution | None:
+        return self._multistart.run(1, seconds)
+
     def explore(self, effort: float, is_far: bool, seconds: float) -> Solution | None:
         """Make the random starts that are due after so much effort on boxes."""
         share = EARLY_SHARE if is_far and EARLY[0] < effort < EARLY[1] else LATE_SHARE

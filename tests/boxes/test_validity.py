@@ -12,6 +12,8 @@ from fuzzyglobal.boxes.general.bound import bound_boxes
 from fuzzyglobal.boxes.general.model import Model, Room
 from fuzzyglobal.local.refine import Refiner
 from fuzzyglobal.local.starts import draw_start
+from fuzzyglobal.problem.design import Design
+from fuzzyglobal.problem.problem import Problem
 from fuzzyglobal.systems.inference import evaluate
 from tests.boxes.families import FAMILIES, box_about, random_problem
 
@@ -75,3 +77,34 @@ def test_shares_stay_in_their_enclosures(name):
             assert (np.abs(found - planes[:, :rows]) <= forms.error[:, :rows] + 1e-10).all()
             checked += 1
     assert checked
+
+
+@pytest.mark.parametrize("bounds", ["auto", None])
+def test_a_box_keeps_knots_that_close_in_on_a_line_of_rows(bounds):
+    generator, tight = np.random.default_rng(5), 0
+    X = np.array(list(np.ndindex(7, 5))) / (6, 4)
+    design = Design((4, 3), ends="free", min_spacing=0, consequent_bounds=bounds)
+    for _ in range(20 * PROBLEMS):
+        problem = Problem.of(design, X, np.sin(X @ (5, 3)) + generator.normal(0, 0.3, len(X)))
+        first, ratio, scale = (
+            generator.integers(3),
+            generator.random(),
+            10 ** generator.uniform(-6, -1),
+        )
+        x, point = (2 * first + 1) / 6, np.append([0.05, 0.4, 0.6, 0.95, 0, 0.4, 1], np.zeros(12))
+        point[first : first + 2] = x - ratio * scale, x + (1 - ratio) * scale
+        error, point = Refiner(problem).fit_consequents(point)
+        point = np.append(point, np.full(7, ratio))
+        low, high = np.append(problem.lower, np.zeros(7)), np.append(problem.upper, np.ones(7))
+        for column, reach in [*((knot, scale) for knot in range(7)), (19 + first, 0.1)]:
+            below, above = point[column] + reach * generator.uniform(0, 0.5, 2) * (-1, 1)
+            low[column], high[column] = max(below, 0), min(above, 1)
+        high[first], low[first + 1] = x, generator.choice([x, np.nextafter(x, 1)])
+        batch = Batch.unpack(np.concatenate([[0], low, high, point])[None])
+        Bounder(problem)(batch, 1.001 * error)
+        assert batch.bounds[0] <= error * (1 + 1e-7)
+        known = [*range(19), 19 + first]
+        assert (batch.low[0] - 1e-8 <= point)[known].all()
+        assert (point <= batch.high[0] + 1e-8)[known].all()
+        tight += batch.bounds[0] > 0.9 * error
+    assert tight > 10 * PROBLEMS

@@ -13,15 +13,18 @@ from fuzzyglobal.boxes.general.model import Model, Room
 from fuzzyglobal.boxes.general.profiles import RAMP
 from fuzzyglobal.boxes.general.residuals import fill_bases, linearise, weigh_mean
 from fuzzyglobal.boxes.general.shares import add_up, enclose_strengths, normalise
-from fuzzyglobal.boxes.pricing import fit, lower_bound
+from fuzzyglobal.boxes.pricing import fit, goal_of, lower_bound
 from fuzzyglobal.boxes.quadratic import clear, contract, minimiser
-from fuzzyglobal.boxes.routine import outline, routine
-from fuzzyglobal.jit import kernel, leaf
+from fuzzyglobal.boxes.routine import entry, outline, routine
+from fuzzyglobal.jit import leaf
 
+FIT_COST, BOUND_COST = 1e-3, 1e-6  # of the goal: the first price of each side of the box
+PLAY = 0.7  # of a residual: how far outputs are expected to stray from the fit
+CONSEQUENT_BLAME = 2.5e-4  # splitting a consequent's range is a last resort
 FARTHEST = 1e4  # expanding about larger consequents would lose the residuals' digits
 
 
-@kernel
+@entry
 def bound_boxes(model: Model, room: Room, batch: Batch, chosen: Ints, cutoff: float) -> None:
     """Raise the chosen boxes' bounds, and cut off their parts that cannot get below ``cutoff``."""
     for place in chosen:
@@ -33,7 +36,7 @@ def bound_boxes(model: Model, room: Room, batch: Batch, chosen: Ints, cutoff: fl
 @outline
 def _bound(model: Model, room: Room, box: Box, cutoff: float) -> tuple[float, float]:
     """Move the guess by a Gauss-Newton step, and bound there. Return that and about the error."""
-    goal, blocks = cutoff - model.offset if cutoff < math.inf else 10.0, len(model.y)
+    goal, blocks = goal_of(cutoff, model.offset), len(model.y)
     _start(model, room, box)
     fill(room.quadratic.rows[len(model.floors)], 0.0)
     room_to_fire = estimate = math.inf
@@ -46,7 +49,7 @@ def _bound(model: Model, room: Room, box: Box, cutoff: float) -> tuple[float, fl
         linearise(model, room, box.guess[model.antecedents :], block)
         if turn >= blocks:
             worst = max(estimate, goal) if estimate < math.inf else goal
-            add_minorant(model, room, block, math.sqrt(goal), 0.7 * math.sqrt(worst))
+            add_minorant(model, room, block, math.sqrt(goal), PLAY * math.sqrt(worst))
             blame_sets(model, room, box)
             continue
         add_squares(room.lines, model.weights[block], room.quadratic.matrix, room.scratch[0])
@@ -55,7 +58,7 @@ def _bound(model: Model, room: Room, box: Box, cutoff: float) -> tuple[float, fl
             if room_to_fire == -math.inf:
                 return math.inf, math.inf
     _mirror(room.quadratic.matrix)
-    bound = model.offset + lower_bound(room.quadratic, goal, 1e-06 * goal)
+    bound = model.offset + lower_bound(room.quadratic, goal, BOUND_COST * goal)
     if -math.inf < bound < cutoff and not _shrink(model, room, box, cutoff - bound):
         return cutoff, math.inf
     return bound, model.offset + estimate
@@ -84,7 +87,7 @@ def _move_guess(model: Model, room: Room, box: Box, goal: float) -> float:
     """Move the guess to the best point of the linear fit, and return its error."""
     q = room.quadratic
     _mirror(q.matrix)
-    estimate = fit(q, goal, 0.001 * goal)
+    estimate = fit(q, goal, FIT_COST * goal)
     for variable in range(len(q.low) if estimate > -math.inf else 0):
         column, origin, unit = _place(model, box, variable, len(room.mean))
         best = origin + unit * minimiser(q, variable)
@@ -113,7 +116,7 @@ def _start(model: Model, room: Room, box: Box) -> None:
             q.rows[row, variable] = unit * model.limits[row, column]
     for row in range(len(model.floors)):
         value = 1e-14 - model.floors[row]
-        for column in range(len(box.low)):
+        for column in range(model.limits.shape[1]):
             middle = 0.5 * (box.low[column] + box.high[column])
             value += model.limits[row, column] * (
                 middle if column < model.antecedents else box.guess[column]
@@ -174,5 +177,5 @@ def _shrink(model: Model, room: Room, box: Box, slack: float) -> bool:
         box.high[column] = min(box.high[column], origin + unit * high + pad)
         box.guess[column] = min(max(box.guess[column], box.low[column]), box.high[column])
         if variable < linear and high - low < math.inf:
-            box.blame[column] = 0.001 * q.prices[variable] * 0.25 * (high - low) ** 2
+            box.blame[column] = CONSEQUENT_BLAME * q.prices[variable] * (high - low) ** 2
     return True

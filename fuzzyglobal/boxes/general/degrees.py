@@ -116,12 +116,17 @@ def _enclose_hump(
 def _enclose_flank(
     sign: float, x: Floats, shift: Range, inverse: Range, overshoot: float, lines: Floats
 ) -> None:
-    """``overshoot`` is the least of distance - width at x = 0. A thin flank has no ``inverse``."""
+    """``overshoot`` is the least of distance - width at x = 0. A thin flank has no ``inverse``.
+
+    It may be a step, which takes its value from the right.
+    """
     for row in range(len(x)):
         at = sign * x[row]
         line = ramp(*_ratio(at, shift, inverse))
-        gone = (at + overshoot > 0.0) | ((at + overshoot == 0.0) & (at + shift.low > 0.0))
-        step = flat(1.0 if at + shift.high < 0.0 else 0.0, 0.0 if gone else 1.0)
+        past, near, far, is_right = at + overshoot, at + shift.low, at + shift.high, sign > 0.0
+        gone = (past > 0.0) | ((past == 0.0) & (is_right | (near > 0.0)))
+        whole = (far < 0.0) | ((far == 0.0) & (not is_right))
+        step = flat(1.0 if whole else 0.0, 0.0 if gone else 1.0)
         _store(lines, row, step if gone | (inverse.high == 0.0) else line)
 
 

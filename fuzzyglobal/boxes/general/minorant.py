@@ -6,8 +6,9 @@ For λ and κ in [0, 1), and t* the value of t at the guess,
     (t + b ± e)² ≥ λ (t + b)² - λ e² / (1 - λ)
     (t + b)² ≥ t² + 2 t* b - (1 - κ)(t - t*)² - κ b² / (1 - κ).
 
-The term 2 t* b is summed over the rows with its sign. Both e and |b| are at most c + Σ cₖ|uₖ|, whose
-square is at most (c + Σ cₖ ϱₖ)(c + Σ cₖ uₖ² / ϱₖ) for any ϱ > 0. So the consequents need no bounds.
+The term 2 t* b is summed over the rows with its sign. Both e and |b| are at most c + Σ cₖ|uₖ|,
+whose square is at most (c + Σ cₖ ϱₖ)(c + Σ cₖ uₖ² / ϱₖ) for any ϱ > 0. So the consequents need no
+bounds.
 """
 
 import math
@@ -25,6 +26,8 @@ from fuzzyglobal.boxes.general.forms import (
 from fuzzyglobal.boxes.general.model import Model, Room
 from fuzzyglobal.boxes.quadratic import clear
 from fuzzyglobal.boxes.routine import outline, routine
+
+NOISE = 0.1  # of a typical squared residual: the least that a row is weighed for
 
 
 @outline
@@ -91,10 +94,9 @@ def _weigh(room: Room, weights: Floats, typical: float, play: float) -> None:
         add_product(rows.bend, room.radii[rule], room.changes[rule])
     for variable in range(len(room.guess)):
         add_multiple(rows.residual, room.lines[linear + variable], room.guess[variable])
-    k0, k1, k2 = 0.1, 0.3, 0.1
     for row in range(len(weights)):
-        size = math.sqrt(rows.residual[row] ** 2 + k0 * typical * typical)
-        error, odds = rows.fixed_error[row] + rows.error[row], k1 * play + k2 * rows.bend[row]
+        size = math.sqrt(rows.residual[row] ** 2 + NOISE * typical * typical)
+        error, odds = rows.fixed_error[row] + rows.error[row], 0.3 * play + 0.1 * rows.bend[row]
         weight = weights[row] * max(1.0 - error / size, 0.0)
         rows.kept[row] = weight * odds / (odds + rows.bend[row])
         rows.pull[row] = weight * rows.residual[row]

@@ -13,7 +13,7 @@ from fuzzyglobal.boxes.quadratic import Quadratic
 from fuzzyglobal.problem.limits import TOLERANCE
 from fuzzyglobal.problem.problem import Problem
 
-BLOCK = 256
+BLOCK, BLOCK_NUMBERS = 256, 2**23  # the most rows, and about the most slopes, in a block
 
 
 class Model(NamedTuple):
@@ -56,7 +56,8 @@ class Model(NamedTuple):
     @classmethod
     def of(cls, problem: Problem) -> Self:
         structure, rows = problem.structure, len(problem.y)
-        blocks = math.ceil(rows / BLOCK)
+        per_row = (len(structure.rules) + 2 * len(structure.axes)) * structure.antecedents
+        blocks = math.ceil(rows / min(BLOCK, max(BLOCK_NUMBERS // per_row, 4)))
         places = np.arange(blocks * 4 * math.ceil(rows / (4 * blocks))).reshape(blocks, -1)
         repeated = np.minimum(places, rows - 1)
         product = problem.complete and not (structure.minimum or problem.equation)

@@ -4,65 +4,74 @@ import math
 
 from fuzzyglobal.arrays import Ints
 from fuzzyglobal.boxes.batch import Batch, Box
+from fuzzyglobal.boxes.lifted.bridges import find_bridges
 from fuzzyglobal.boxes.lifted.rows import add_inside_row, add_rows, lay_grid
-from fuzzyglobal.boxes.lifted.seams import relax_seams, weld_seams
+from fuzzyglobal.boxes.lifted.seams import SEAM_BLAME, column_of, relax_seams, weld_seams
 from fuzzyglobal.boxes.lifted.table import Room, Table
-from fuzzyglobal.boxes.pricing import fit, lower_bound
+from fuzzyglobal.boxes.pricing import fit, goal_of, lower_bound
 from fuzzyglobal.boxes.quadratic import contract, copy, minimiser
-from fuzzyglobal.boxes.routine import outline, routine
-from fuzzyglobal.jit import kernel
+from fuzzyglobal.boxes.routine import entry, outline, routine
+
+SIDE_COST = 1.5  # of the goal times the widest interval: what holding a value without data may cost
+WEAK = 0.7  # a bound below this share of the estimate may be beaten by the patches' own fits
+UNDETERMINED = 1e9  # the variance of a value that neither data nor bounds hold
 
 
-@kernel
+@entry
 def bound_boxes(table: Table, room: Room, batch: Batch, chosen: Ints, cutoff: float) -> None:
     """Raise the chosen boxes' bounds, and cut off their parts that cannot get below ``cutoff``.
 
     An estimate stays infinite where rows were left out of it.
     """
-    goal = cutoff - table.offset if cutoff < math.inf else 10.0
     for place in chosen:
         box = Box(batch.low[place], batch.high[place], batch.guess[place], batch.blame[place])
-        bound, estimate = _bound(table, room, box, goal, cutoff < math.inf)
-        batch.bounds[place] = max(
-            batch.bounds[place], cutoff if bound == math.inf else table.offset + bound
-        )
-        batch.estimates[place] = table.offset + estimate
+        bound, batch.estimates[place] = _bound(table, room, box, cutoff)
+        batch.bounds[place] = max(batch.bounds[place], bound)
 
 
 @outline
-def _bound(table: Table, room: Room, box: Box, goal: float, cuts: bool) -> tuple[float, float]:
-    """Return a bound, which is infinite if nothing is left of the box, and an estimate."""
-    q, typical = room.quadratic, math.sqrt(goal)
+def _bound(table: Table, room: Room, box: Box, cutoff: float) -> tuple[float, float]:
+    """Return a bound, and about the error at the guess."""
+    q, goal, widest = room.quadratic, goal_of(cutoff, table.offset), 0.0
     lay_grid(table, room, box)
-    inside, dropped = add_rows(table, room, box, typical)
-    play = 0.0
+    if not find_bridges(table, room, box):
+        return math.inf, math.inf
     for knot in range(len(table.axes)):
-        play = max(play, box.high[knot] - box.low[knot])
-    cost = 1.5 * goal * play
-    estimate = _fit_at_guess(table, room, box, goal, cost)
+        widest = max(widest, box.high[knot] - box.low[knot])
+    typical, cost = math.sqrt(goal), SIDE_COST * goal * widest
+    inside, dropped = add_rows(table, room, box, typical)
+    estimate, bound = _fit_at_guess(table, room, box, goal, cost), -math.inf
     _limit(table, room, box, 1.0)
-    bound = -math.inf
     for with_seams in (True, False):
         if with_seams and estimate == -math.inf:
             continue
         copy(room.outside, q.matrix)
         if with_seams:
             for row in room.inside[:inside]:
-                add_inside_row(table, room, box, row, typical, 15.0 * goal / len(table.y))
-            relax_seams(table, room, box, 0.025)
+                add_inside_row(table, room, box, row, typical)
+            relax_seams(table, room, box, goal, max(goal, estimate))
         bound = max(bound, lower_bound(q, goal, cost if with_seams else 1e-3 * cost))
-        shrinks = with_seams and -math.inf < bound < goal
-        if shrinks and not _shrink(table, room, box, goal - bound if cuts else math.inf):
-            return math.inf, estimate
-        if bound >= 0.7 * min(estimate, goal):
+        slack = cutoff - table.offset - bound
+        if (
+            with_seams
+            and bound > -math.inf
+            and slack > 0.0
+            and not _shrink(table, room, box, slack)
+        ):
+            return cutoff, math.inf
+        if bound >= WEAK * min(estimate, goal):
             break
     _blame_widths(table, room, box, goal)
-    return bound, math.inf if dropped or estimate == -math.inf else estimate
+    known = not dropped and estimate > -math.inf
+    return table.offset + bound, table.offset + estimate if known else math.inf
 
 
 @outline
 def _fit_at_guess(table: Table, room: Room, box: Box, goal: float, cost: float) -> float:
-    """Fit the table with the knots at the guess, and return about its error."""
+    """Fit the table with the knots at the guess, and return about its error.
+
+    An undetermined value gets an infinite variance, so that no term takes curvature from it.
+    """
     q = room.quadratic
     for first in range(len(q.matrix)):
         for second in range(len(q.matrix)):
@@ -71,6 +80,9 @@ def _fit_at_guess(table: Table, room: Room, box: Box, goal: float, cost: float) 
     _limit(table, room, box, 0.0)
     estimate = fit(q, goal, cost)
     copy(q.swept, room.fit)
+    for value in range(table.values if table.most - table.least == math.inf else 0):
+        if room.fit[value, value] < -UNDETERMINED:
+            room.fit[value, value] = -math.inf
     return estimate
 
 
@@ -86,8 +98,11 @@ def _limit(table: Table, room: Room, box: Box, play: float) -> None:
         for knot in range(len(table.axes)):
             low, high, weight = box.low[knot], box.high[knot], table.limits[row, knot]
             value += weight * 0.5 * (low + high)
+            slope = weight * 0.5 * (high - low)
+            if column_of(table, room, knot) != knot:
+                value, slope = value + abs(slope), 0.0
             if table.variables[knot] >= 0:
-                q.rows[row, table.variables[knot]] = play * weight * 0.5 * (high - low)
+                q.rows[row, table.variables[knot]] = play * slope
         q.rows[row, last] = play * value
 
 
@@ -95,17 +110,17 @@ def _limit(table: Table, room: Room, box: Box, play: float) -> None:
 def _shrink(table: Table, room: Room, box: Box, slack: float) -> bool:
     """Contract the knots' intervals and move the guess. Return whether any of the box is left."""
     for knot in range(len(table.axes)):
-        variable = table.variables[knot]
+        variable, column = table.variables[knot], column_of(table, room, knot)
         if variable >= 0:
-            start, stop = box.low[knot], box.high[knot]
+            start, stop = box.low[column], box.high[column]
             middle, radius = 0.5 * (start + stop), 0.5 * (stop - start)
             low, high = contract(room.quadratic, variable, slack)
             if low > high:
                 return False
-            box.low[knot] = max(start, middle + radius * low - 4e-16)
-            box.high[knot] = min(stop, middle + radius * high + 4e-16)
+            box.low[column] = max(start, middle + radius * low - 4e-16)
+            box.high[column] = min(stop, middle + radius * high + 4e-16)
             best = middle + radius * minimiser(room.quadratic, variable)
-            box.guess[knot] = min(max(best, box.low[knot]), box.high[knot])
+            box.guess[column] = min(max(best, box.low[column]), box.high[column])
     return True
 
 
@@ -113,6 +128,10 @@ def _shrink(table: Table, room: Room, box: Box, slack: float) -> bool:
 def _blame_widths(table: Table, room: Room, box: Box, goal: float) -> None:
     """The seams lose about the square of an interval's width over the room beside it."""
     for knot in range(len(table.axes)):
-        width = box.high[knot] - box.low[knot]
-        crowding = max(room.kinks[knot, 0], room.kinks[knot, 3]) if room.tied[knot] else math.inf
-        box.blame[knot] += 0.02 * goal * (width * min(crowding, 10.0)) ** 2
+        width, column = box.high[knot] - box.low[knot], column_of(table, room, knot)
+        crowding = max(room.kinks[knot, 0], room.kinks[knot, 3]) if room.tied[knot] else 10.0
+        if column != knot or (knot > 0 and room.bridged[knot - 1]):
+            crowding = 2.0
+        box.blame[knot] += SEAM_BLAME * goal * min(width * crowding, max(10.0 * width, 1.0)) ** 2
+        if column != knot:
+            box.blame[column] += SEAM_BLAME * goal * (box.high[column] - box.low[column]) ** 2

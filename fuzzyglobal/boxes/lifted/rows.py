@@ -14,6 +14,8 @@ from fuzzyglobal.boxes.quadratic import clear
 from fuzzyglobal.boxes.routine import routine
 
 APART = 1e-6  # intervals that come closer give no usable slope between them
+NOISE = 0.3  # of a typical squared residual: the least that a row is weighed for
+WARMTH = 15.0  # of one row's error: how far the values are expected to stray from the fit
 NONE = -1
 MOST_HOLDERS = 2
 
@@ -137,9 +139,7 @@ def _blame(room: Room, box: Box, loss: float) -> None:
 
 
 @routine
-def add_inside_row(
-    table: Table, room: Room, box: Box, row: int, typical: float, warmth: float
-) -> None:
+def add_inside_row(table: Table, room: Room, box: Box, row: int, typical: float) -> None:
     """Add a quadratic below the error of a row in one interval or two.
 
     Its residual is t ± Σ|eₖ|, where t and each eₖ are linear in the values. For λ in [0, 1) and
@@ -147,18 +147,22 @@ def add_inside_row(
     """
     matrix, form, weight = room.quadratic.matrix, room.first, table.weights[row]
     holders, _ = _locate(table, room, row)
-    held = 0
+    held, warmth = 0, WARMTH * typical * typical / len(table.y)
     for axis in range(len(room.holders)):
         held |= (room.holders[axis] != NONE) << axis
     count = append(form, _fill(table, room, row, 0.5, 0, form), len(matrix) - 1, -table.y[row])
-    residual = math.sqrt(value_in(room.fit, form, count) ** 2 + 0.3 * typical * typical)
+    residual = math.sqrt(value_in(room.fit, form, count) ** 2 + NOISE * typical * typical)
     error, subset = 0.0, held
     while subset:
         length = _fill(table, room, row, 0.5, subset, room.second)
         error += _size(room.fit, room.second, length, warmth)
         subset = (subset - 1) & held
-    _blame(room, box, weight * residual * min(2.0 * error, residual) / holders)
-    if error >= residual:
+    _blame(
+        room,
+        box,
+        weight * residual * (2.0 * error if 2.0 * error < residual else residual) / holders,
+    )
+    if not error < residual:
         return
     weight *= 1.0 - error / residual
     add_square(matrix, form, count, weight)

@@ -1,16 +1,28 @@
 """Continuity: on each line of the grid, the two pieces beside a tied knot meet at the knot.
 
 With the knot at v in [-1, 1] of its interval, that is J + v D = 0. The jump J at the interval's
-middle and the turn D are both linear in the grid's values.
+middle and the turn D are both linear in the grid's values. A bridge has the same form, with v for
+its ratio, but for two remainders E that stand for where its knots are in their intervals.
 """
 
+import math
+
 from fuzzyglobal.boxes.batch import Box
+from fuzzyglobal.boxes.lifted.bridges import fill_bridge
 from fuzzyglobal.boxes.lifted.stencils import add_square, append, value_in, variance_in
 from fuzzyglobal.boxes.lifted.table import Room, Stencil, Table
-from fuzzyglobal.boxes.routine import routine
+from fuzzyglobal.boxes.routine import outline, routine
+from fuzzyglobal.jit import leaf
 
-UNDETERMINED = 1e9  # the variance of a turn that neither data nor bounds hold
 STIFF = 100.0  # the weight of continuity in the fit at the guess; the data's weights sum to one
+SEAM_BLAME = 0.02  # of the goal, for a seam that is too loose to be of use
+BOLDNESS = 0.025  # the share of the fit's curvature that one seam may take away
+
+
+@leaf
+def column_of(table: Table, room: Room, knot: int) -> int:
+    """Return the column of the box that a knot's variable stands for."""
+    return table.parameters + knot if room.bridged[knot] else knot
 
 
 @routine
@@ -19,7 +31,12 @@ def _fill(
 ) -> int:
     """Write jump · J + v · D, and return its length."""
     knot, place = table.seams[seam, 0], table.seams[seam, 1]
-    stride, radius = table.strides[table.axes[knot]], 0.5 * (box.high[knot] - box.low[knot])
+    column, stride = column_of(table, room, knot), table.strides[table.axes[knot]]
+    radius = 0.5 * (box.high[column] - box.low[column])
+    if column != knot:
+        ratio = jump * (box.low[column] + radius) + v * radius
+        parts = (jump, ratio - jump, -ratio, ratio - jump, -ratio)
+        return fill_bridge(table, room, box, seam, parts, form)
     left = radius * (jump + v) * room.kinks[knot, 0]
     right = radius * (jump - v) * room.kinks[knot, 3]
     count = append(form, 0, place, jump + left)
@@ -31,10 +48,10 @@ def _fill(
     return count
 
 
-@routine
-def _guess(box: Box, knot: int) -> float:
-    low, high = box.low[knot], box.high[knot]
-    return (2.0 * box.guess[knot] - low - high) / (high - low) if high > low else 0.0
+@leaf
+def _guess(box: Box, column: int) -> float:
+    low, high = box.low[column], box.high[column]
+    return (2.0 * box.guess[column] - low - high) / (high - low) if high > low else 0.0
 
 
 @routine
@@ -42,39 +59,83 @@ def weld_seams(table: Table, room: Room, box: Box) -> None:
     """Add a stiff penalty on breaks at the guessed knots. This bounds nothing."""
     for seam in range(len(table.seams)):
         knot = table.seams[seam, 0]
-        if room.tied[knot]:
-            count = _fill(table, room, box, seam, 1.0, _guess(box, knot), room.first)
+        column = column_of(table, room, knot)
+        if room.tied[knot] or column != knot:
+            count = _fill(table, room, box, seam, 1.0, _guess(box, column), room.first)
             add_square(room.quadratic.matrix, room.first, count, STIFF)
 
 
 @routine
-def relax_seams(table: Table, room: Room, box: Box, boldness: float) -> None:
+def relax_seams(table: Table, room: Room, box: Box, goal: float, scale: float) -> None:
     """Add terms that are at most 0 for every continuous output, tight at the welded fit.
 
     They are 2λ (J + v D), which is 0, and ρ ((J + v D*)² - (D - D*)²) for any D* and ρ ≥ 0.
+    ``scale`` is the size of the errors in the box.
     """
     matrix, form = room.quadratic.matrix, room.first
     last = len(matrix) - 1
     for seam in range(len(table.seams)):
         knot = table.seams[seam, 0]
-        if not room.tied[knot]:
+        column, variable = column_of(table, room, knot), table.variables[knot]
+        if not room.tied[knot] and column == knot:
             continue
-        variable = table.variables[knot]
-        count = _fill(table, room, box, seam, 1.0, _guess(box, knot), form)
+        count = _fill(table, room, box, seam, 1.0, _guess(box, column), form)
         multiplier = STIFF * value_in(room.fit, form, count)
         count = _fill(table, room, box, seam, 0.0, 1.0, form)
         turn, variance = value_in(room.fit, form, count), variance_in(room.fit, form, count)
-        stiffness = boldness / (variance + boldness / STIFF)
-        if not variance < UNDETERMINED:
+        if not variance < math.inf:
             continue
+        stiffness = loosened = BOLDNESS / (variance + BOLDNESS / STIFF)
+        if column != knot:
+            loosened = _allow_remainders(table, room, box, seam, multiplier, stiffness, goal, scale)
+            stiffness = 0.5 * loosened
+            if loosened == 0.0:
+                continue
         _add_product(room, form, count, variable, multiplier)
-        add_square(matrix, form, append(form, count, last, -turn), -stiffness)
+        add_square(matrix, form, append(form, count, last, -turn), -loosened)
         count = _fill(table, room, box, seam, 1.0, 0.0, form)
         _add_product(room, form, count, last, multiplier)
         add_square(matrix, form, append(form, count, variable, turn), stiffness)
 
 
-@routine
+@outline
+def _allow_remainders(
+    table: Table,
+    room: Room,
+    box: Box,
+    seam: int,
+    multiplier: float,
+    stiffness: float,
+    goal: float,
+    scale: float,
+) -> float:
+    """Take off what a bridge's remainders can add to its terms. Return 2ρ, at most ``stiffness``.
+
+    For any size c > 0, 2|λ E| ≤ |λ| (c + E² / c). And (d + E₁ + E₂)² ≤ 2d² + 4E₁² + 4E₂².
+    If a remainder is undetermined, nothing is taken off and 0 says that the seam is of no use.
+    """
+    knot, matrix, form = table.seams[seam, 0], room.quadratic.matrix, room.second
+    low, high = box.low[table.parameters + knot], box.high[table.parameters + knot]
+    for turn in range(4):
+        side = turn % 2
+        parts = (0.0, 0.0, 0.0, 0.0, high) if side else (0.0, 0.0, 0.0, 1.0 - low, 0.0)
+        count = fill_bridge(table, room, box, seam, parts, form)
+        value, variance = value_in(room.fit, form, count), variance_in(room.fit, form, count)
+        if not variance < math.inf:
+            return 0.0
+        if turn < 2:
+            stiffness /= max(stiffness * (2.0 * variance + 10.0 * value**2 / scale) / BOLDNESS, 1.0)
+        elif count:
+            size = math.sqrt(value * value + 0.01 * scale * variance) + 1e-150
+            add_square(matrix, form, count, -abs(multiplier) / size - 2.0 * stiffness)
+            matrix[len(matrix) - 1, len(matrix) - 1] -= abs(multiplier) * size
+            box.blame[knot + side] += (
+                SEAM_BLAME * goal * min(2.0 * abs(multiplier) * size / scale, 0.3) ** 2
+            )
+    return stiffness
+
+
+@leaf
 def _add_product(room: Room, form: Stencil, count: int, variable: int, weight: float) -> None:
     """Add 2 · weight · form · variable."""
     for term in range(count):

@@ -40,4 +40,4 @@ def variance_in(fit: Floats, stencil: Stencil, count: int) -> float:
         for second in range(count):
             total += weights[second] * row[places[second]]
         variance -= weights[first] * total
-    return max(variance, 0.0)
+    return abs(variance)

@@ -44,6 +44,7 @@ class Table(NamedTuple):
     sizes: Ints
     strides: Ints
     values: int
+    parameters: int
     seams: Ints
     limits: Floats
     floors: Floats
@@ -77,6 +78,7 @@ class Table(NamedTuple):
             sizes,
             grid.size // np.cumprod(sizes),
             grid.size,
+            len(problem.lower),
             np.array(seams, dtype=np.int64).reshape(-1, 2),
             np.ascontiguousarray(matrix[on_knots, :count]),
             floors[on_knots],
@@ -99,6 +101,14 @@ def can_lift(problem: Problem) -> bool:
     return is_table and _free_knots(problem).any() and math.prod(_sizes(problem)) <= MOST_VALUES
 
 
+def ratio_count(problem: Problem) -> int:
+    """How many ratios (see ``bridges``) a box needs. One input has one line, and so needs none."""
+    can_meet = (
+        problem.X.shape[1] > 1 and can_lift(problem) and min(problem.design.min_spacing) < 1e-5
+    )
+    return problem.structure.antecedents if can_meet else 0
+
+
 class Stencil(NamedTuple):
     """A linear form with few terms."""
 
@@ -114,6 +124,7 @@ class Room(NamedTuple):
         kinks: (knots, 4) the change of slope across an interval, from the four values about it.
         tied: (knots,) whether a knot's interval is clear of its neighbours', so that the lines on
             its two sides meet in it.
+        bridged: (knots,) whether a knot is bridged to the next.
         outside: The quadratic of the rows outside all intervals.
         inside: The rows in the interval of a tied knot and of no other kind.
         cells, holders: (inputs,) of one row: its cell, and the knot whose interval holds it or -1.
@@ -123,6 +134,7 @@ class Room(NamedTuple):
     points: Floats
     kinks: Floats
     tied: Ints
+    bridged: Ints
     outside: Floats
     inside: Ints
     cells: Ints
@@ -155,6 +167,7 @@ class Room(NamedTuple):
         return cls(
             np.zeros((inputs, table.sizes.max())),
             np.zeros((knots, 4)),
+            np.zeros(knots, np.int64),
             np.zeros(knots, np.int64),
             np.zeros((size + 1, size + 1)),
             np.zeros(len(table.y), np.int64),
