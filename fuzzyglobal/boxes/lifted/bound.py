@@ -130,8 +130,10 @@ def _blame_widths(table: Table, room: Room, box: Box, goal: float) -> None:
     for knot in range(len(table.axes)):
         width, column = box.high[knot] - box.low[knot], column_of(table, room, knot)
         crowding = max(room.kinks[knot, 0], room.kinks[knot, 3]) if room.tied[knot] else 10.0
-        if column != knot or (knot > 0 and room.bridged[knot - 1]):
-            crowding = 2.0
+        if column != knot:
+            crowding = max(room.kinks[knot, 0], 0.1)  # beyond a flat end, only the ratio matters
+        elif knot > 0 and room.bridged[knot - 1]:
+            crowding = max(room.kinks[knot, 3], 2.0)
         box.blame[knot] += SEAM_BLAME * goal * min(width * crowding, max(10.0 * width, 1.0)) ** 2
         if column != knot:
             box.blame[column] += SEAM_BLAME * goal * (box.high[column] - box.low[column]) ** 2
