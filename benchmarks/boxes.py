@@ -12,7 +12,7 @@ from fuzzyglobal.api.catalogue import models
 HEADER = ("Problem", "Limit, s", "Status", "SSE", "Gap", "Boxes", "Seconds")
 TWO_INPUTS = ("ethanol", "gas_furnace", "topo", "auto_mpg_2in")
 ENGINES = ("bosch_engine1_bsfc", "bosch_engine1_nox", "bosch_engine2_bsfc", "bosch_engine2_nox")
-SCIP_SECONDS = 10
+SCIP_SECONDS = 15
 
 
 def warm_up():

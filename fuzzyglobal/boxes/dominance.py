@@ -19,7 +19,7 @@ def keep_edges(problem: Problem, batch: Batch) -> None:
     if problem.design.shape != "gaussian" or not separable:
         return
     for axis in np.flatnonzero(np.array(problem.design.sets) == 2):
-        columns = problem.set_columns(axis).ravel()
+        columns = problem.set_columns(int(axis)).ravel()
         own = slice(columns[0], columns[-1] + 1)
         low, high, lower, upper = (
             batch.low[:, own],

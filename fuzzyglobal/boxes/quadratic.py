@@ -5,7 +5,7 @@ q(x) + Σ μ (x - low)(x - high) is at most the minimum of q in the box, whether
 """
 
 import math
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -41,7 +41,17 @@ class Quadratic(NamedTuple):
     @classmethod
     def empty(cls, size: int, limits: int) -> Self:
         square, rows = (size + 1, size + 1), limits + 2 * size
-        shapes = (square, size, size, (rows, size + 1), size, square, size + 1, rows, rows)
+        shapes: tuple[Any, ...] = (
+            square,
+            size,
+            size,
+            (rows, size + 1),
+            size,
+            square,
+            size + 1,
+            rows,
+            rows,
+        )
         return cls(*map(np.zeros, shapes))
 
 

@@ -58,7 +58,15 @@ class BoxRelaxation:
         guess = np.clip(0.0, low, high)
         guess[:sets] = 0.5 * (low[:sets] + high[:sets])
         ratios = np.ones(ratio_count(self.problem))
-        parts = [[self.problem.offset], low, 0 * ratios, high, ratios, guess, 0.5 * ratios]
+        parts = [
+            np.array([self.problem.offset]),
+            low,
+            0 * ratios,
+            high,
+            ratios,
+            guess,
+            0.5 * ratios,
+        ]
         return self._node(np.concatenate(parts)[None])
 
     def _node(self, pack: Floats) -> Node:

@@ -98,7 +98,9 @@ def _sizes(problem: Problem) -> list[int]:
 def can_lift(problem: Problem) -> bool:
     """Whether the output is a lookup table with knots to move, and not too large a one."""
     is_table = problem.sums_to_one and problem.design.order == 0
-    return is_table and _free_knots(problem).any() and math.prod(_sizes(problem)) <= MOST_VALUES
+    return (
+        is_table and bool(_free_knots(problem).any()) and math.prod(_sizes(problem)) <= MOST_VALUES
+    )
 
 
 def ratio_count(problem: Problem) -> int:
