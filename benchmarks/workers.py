@@ -3,19 +3,20 @@
 from functools import partial
 
 import fuzzyglobal as fg
-from benchmarks.harness import measured, print_table, run, timed
+from benchmarks.harness import noisy_sine, print_table, run, timed
 
 
 def searches():
-    yield "boxes: ethanol, 4x4", (fg.Design(4, min_spacing=0.1), *measured("ethanol")), {}
+    yield "boxes: 3 Gaussians, 200 rows", (fg.Design(3, "gaussian"), *noisy_sine(200)), {}
+    yield "RLT: 4 sets, 50 rows", (fg.Design(4, ends="free"), *noisy_sine(50)), {"method": "rlt"}
 
 
 def rows(ways):
     for name, problem, options in searches():
-        fg.solve(*problem, **options, time_limit=1)
+        fg.solve(*problem, **options, time_limit=2)
         alone = None
         for way, resources in {"one worker": {}, **ways}.items():
-            call = partial(fg.solve, *problem, **options, **resources, time_limit=None)
+            call = partial(fg.solve, *problem, **options, **resources, time_limit=60)
             result, seconds = timed(call)
             alone = alone or seconds
             total = f"{result.objective * result.rows:.7g}"

@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 from fuzzyglobal import clock
 
@@ -66,7 +67,7 @@ class _Compiling(event.Listener):
             if not self.told:
                 self.told = True
                 logging.getLogger("fuzzyglobal").warning(
-                    "fuzzyglobal is compiling its kernels, once; later runs start at once."
+                    "fuzzyglobal is compiling its kernels. Only the first run needs this."
                 )
 
     def on_end(self, happened: event.Event) -> None:
@@ -91,6 +92,11 @@ class _SourceKeyedCache(FunctionCache):
         self._cache_file = IndexDataCacheFile(
             self._cache_path, self._impl.filename_base, source_key(function.__module__)
         )
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Load with the runtime alone. Numba would first import its whole compiler, and SciPy."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 @cache

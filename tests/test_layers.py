@@ -42,7 +42,8 @@ def test_the_main_job_loads_no_heavy_library():
     code = (
         "import sys, fuzzyglobal as fg; assert 'numpy' not in sys.modules\n"
         "fg.solve(fg.Design(3), [0, 1, 2, 3, 4], [0, 1, 4, 9, 16])\n"
-        "print(*{'pandas', 'pyomo', 'sklearn', 'matplotlib', 'highspy'} & set(sys.modules))"
+        "heavy = {'pandas', 'pyomo', 'sklearn', 'matplotlib', 'highspy', 'scipy.optimize'}\n"
+        "print(*heavy & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == ""

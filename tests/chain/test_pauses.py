@@ -1,7 +1,5 @@
 import math
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -70,13 +68,3 @@ def test_a_full_memory_leaves_a_fit_and_a_true_bound(monkeypatch):
     assert (finding.status, finding.stopped_by) == ("feasible", "exhausted")
     assert 0.9 * OPTIMUM < finding.lower_bound * unit < OPTIMUM
     assert finding.incumbent.objective * unit < 1.01 * OPTIMUM
-
-
-def test_no_heavy_library_is_imported():
-    script = (
-        "import sys, fuzzyglobal as fg\n"
-        "fg.solve(fg.Design(sets=3), [0, 1, 2, 3, 4], [0, 1, 3, 2, 0])\n"
-        "print({'pandas', 'pyomo', 'scipy.optimize'} & set(sys.modules))"
-    )
-    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert output.stdout.strip() == "set()"
