@@ -5,34 +5,37 @@ from functools import partial
 import fuzzyglobal as fg
 from benchmarks.harness import noisy_sine, print_table, run, timed
 
-
-def searches():
-    yield "boxes: 3 Gaussians, 200 rows", (fg.Design(3, "gaussian"), *noisy_sine(200)), {}
-    yield "RLT: 4 sets, 50 rows", (fg.Design(4, ends="free"), *noisy_sine(50)), {"method": "rlt"}
+HEADER = ("On", "Status", "Sum of squares", "Nodes", "Seconds", "Speed-up")
 
 
-def rows(ways):
-    for name, problem, options in searches():
-        fg.solve(*problem, **options, time_limit=2)
-        alone = None
-        for way, resources in {"one worker": {}, **ways}.items():
-            call = partial(fg.solve, *problem, **options, **resources, time_limit=60)
-            result, seconds = timed(call)
-            alone = alone or seconds
-            total = f"{result.objective * result.rows:.7g}"
-            yield name, way, result.status, total, result.nodes, seconds, alone / seconds
-
-
-def two_workers():
+def report(design, rows, method):
     from distributed import Client
 
-    with Client(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as dask:
-        ways = {"workers=2": {"workers": 2}, "two Dask workers": {"executor": dask}}
-        header = ["Search", "On", "Status", "Sum of squares", "Nodes", "Seconds", "Speed-up"]
-        print_table(header, rows(ways))
+    solve = partial(fg.solve, design, *noisy_sine(rows), method=method)
+    solve(time_limit=2)
+    dask = Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    ways = {"one worker": {}, "workers=2": {"workers": 2}, "two Dask workers": {"executor": dask}}
+    with dask:
+        runs = {way: timed(partial(solve, time_limit=90, **given)) for way, given in ways.items()}
+    alone = runs["one worker"][1]
+    print_table(
+        HEADER,
+        (
+            (way, found.status, f"{found.objective * rows:.7g}", found.nodes, took, alone / took)
+            for way, (found, took) in runs.items()
+        ),
+    )
+
+
+def boxes():
+    """Three Gaussians on 300 rows of noisy sine."""
+    report(fg.Design(3, shape="gaussian"), 300, "boxes")
+
+
+def rlt():
+    """A free-ended partition of five sets on 50 rows of noisy sine."""
+    report(fg.Design(5, ends="free"), 50, "rlt")
 
 
 if __name__ == "__main__":
-    run(two_workers)
+    run(boxes, rlt)

@@ -1,6 +1,7 @@
 """The box method as the tree search sees it. A node is a pack of boxes with like bounds."""
 
 import math
+import secrets
 from functools import cached_property
 from typing import Any
 
@@ -32,10 +33,11 @@ class BoxRelaxation:
         self, problem: Problem, seed: int = 0, bound: float = 0.0, refiner: str = "lm"
     ) -> None:
         self.problem, self.seed, self.bound = problem, seed, max(bound, problem.offset)
-        self.refiner = refiner
+        self.refiner, self.is_copy = refiner, False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return BoxRelaxation, (self.problem, self.seed, self.bound, self.refiner)
+        arguments = (self.problem, self.seed, self.bound, self.refiner)
+        return BoxRelaxation, arguments, {"is_copy": True}
 
     @cached_property
     def _bounder(self) -> Bounder:
@@ -47,7 +49,9 @@ class BoxRelaxation:
 
     @cached_property
     def _scout(self) -> Scout:
-        return Scout(self.problem, self.seed + 1, self.refiner)
+        """A worker's copy must not repeat the original's random starts."""
+        seed = secrets.randbits(32) if self.is_copy else self.seed + 1
+        return Scout(self.problem, seed, self.refiner)
 
     @cached_property
     def _floor(self) -> Floor:
@@ -100,8 +104,8 @@ class BoxRelaxation:
             if nodes >= budget.nodes or bounder.effort >= enough or clock.now() >= deadline:
                 break
         if len(pool) and clock.now() < deadline:
-            is_far, seconds = node.bound < FAR * cutoff, deadline - clock.now()
-            best = _better(best, self._scout.explore(bounder.effort, is_far, seconds))
+            eager, seconds = node.bound < FAR * cutoff and not self.is_copy, deadline - clock.now()
+            best = _better(best, self._scout.explore(bounder.effort, eager, seconds))
         found = [] if best is None or best is budget.incumbent else [best]
         return Outcome(self._packs(pool), found, max(discarded, self.bound), nodes)
 

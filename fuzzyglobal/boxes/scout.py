@@ -34,9 +34,9 @@ class Scout:
     def start(self, seconds: float) -> Solution | None:
         return self._multistart.run(1, seconds)
 
-    def explore(self, effort: float, is_far: bool, seconds: float) -> Solution | None:
+    def explore(self, effort: float, eager: bool, seconds: float) -> Solution | None:
         """Make the random starts that are due after so much effort on boxes."""
-        share = EARLY_SHARE if is_far and EARLY[0] < effort < EARLY[1] else LATE_SHARE
+        share = EARLY_SHARE if eager and EARLY[0] < effort < EARLY[1] else LATE_SHARE
         self._starts += share * (effort - self._effort) / self._descent_cost
         self._effort, due = effort, math.floor(self._starts) - self._multistart.starts
         return self._multistart.run(due, seconds) if due > 0 else None

@@ -15,11 +15,13 @@ from fuzzyglobal.search.state import SLICE, State
 QUEUED = 2  # errands for each worker, so that it never waits for its next
 MAX_FAILURES = 3  # in a row, after which the search goes on without workers
 MAX_BATCH = 4096
+LONGEST_ERRAND = 1.0  # seconds
 
 
 class _Loan(NamedTuple):
     nodes: list[Node]  # none for a trial, whose outcome is not used
     node_budget: int
+    seconds: float
 
 
 class Crew:
@@ -35,7 +37,7 @@ class Crew:
         self._loans: dict[Future[Report | None], _Loan] = {}
         self._copies_to_send = self._failures = 0
         self._batch, self._patience, self._heard = 1, 10.0, clock.now()
-        self.ready = False
+        self._began, self.ready = clock.now(), False
 
     @property
     def nodes_promised(self) -> int:
@@ -51,8 +53,10 @@ class Crew:
             if not self._loans and state.frontier:
                 self._copies_to_send = places
                 for _ in range(self._pool.size):
-                    self._send(_Loan([], 0), [next(iter(state.frontier))], 1, seconds_left)
+                    self._send(_Loan([], 0, SLICE), [next(iter(state.frontier))], 1, seconds_left)
             return
+        # Errands lengthen with the search, so that their overhead falls and the last ends soon.
+        seconds = min(SLICE + (clock.now() - self._began) / 25, LONGEST_ERRAND)
         while self.ready and len(self._loans) < places and len(state.frontier) > keep:
             share = (nodes_left - self.nodes_promised) // (places + 1)
             nodes = state.lend(
@@ -60,7 +64,7 @@ class Crew:
             )
             if not nodes:
                 return
-            self._send(_Loan(nodes, share), nodes, share, seconds_left)
+            self._send(_Loan(nodes, share, seconds), nodes, share, seconds_left)
 
     def wait(self, seconds: float) -> None:
         wait(self._loans, seconds, FIRST_COMPLETED)
@@ -75,7 +79,8 @@ class Crew:
     def _send(self, loan: _Loan, nodes: list[Node], most: int, seconds_left: float) -> None:
         relaxation = self._relaxation if self._copies_to_send > 0 else None
         self._copies_to_send -= 1
-        errand = Errand(self._key, relaxation, nodes, self._state.budget(most, seconds_left))
+        budget = self._state.budget(most, seconds_left, loan.seconds)
+        errand = Errand(self._key, relaxation, nodes, budget)
         if not self._loans:
             self._heard = clock.now()
         try:
@@ -105,7 +110,7 @@ class Crew:
         if loan.nodes:
             self._failures = 0
             self._state.settle(loan.nodes, report.outcome)
-            ran_dry = report.seconds < SLICE
+            ran_dry = report.seconds < loan.seconds
             self._batch = (
                 min(2 * len(loan.nodes), MAX_BATCH) if ran_dry else max(len(loan.nodes) * 3 // 4, 1)
             )

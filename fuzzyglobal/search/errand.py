@@ -43,6 +43,6 @@ def run_errand(errand: Errand) -> Report | None:
     spent = 0.0
     while not state.finished and state.nodes < budget.nodes and spent < budget.seconds:
         left = budget.seconds_left - spent
-        state.step(_held.relaxation, state.budget(budget.nodes - state.nodes, left, budget.seconds))
+        state.step(_held.relaxation, state.budget(budget.nodes - state.nodes, left))
         spent = clock.now() - started
     return Report(state.remainder(), spent)

@@ -34,7 +34,7 @@ def open_pool(workers: int, executor: Any = None) -> Iterator[Pool]:
     if executor is None:
         from loky import ProcessPoolExecutor
 
-        own = ProcessPoolExecutor(workers, timeout=10, initializer=_leave_ctrl_c, env=ONE_THREAD)
+        own = ProcessPoolExecutor(workers, timeout=10, initializer=_prepare, env=ONE_THREAD)
         try:
             yield Pool(own, workers)
         finally:
@@ -47,8 +47,16 @@ def open_pool(workers: int, executor: Any = None) -> Iterator[Pool]:
         yield Pool(executor, workers if workers > 1 else size)
 
 
-def _leave_ctrl_c() -> None:
+def _prepare() -> None:
+    """Leave Ctrl-C to the caller, and nothing behind when the worker is killed.
+
+    Under any start method but fork, a lock that a library makes on import outlives its process.
+    """
+    import multiprocessing
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        multiprocessing.set_start_method("fork", force=True)
 
 
 def map_jobs(

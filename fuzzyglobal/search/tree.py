@@ -16,7 +16,7 @@ from fuzzyglobal.search.verdict import Status, StoppedBy
 if TYPE_CHECKING:
     from fuzzyglobal.search.crew import Crew
 
-ALONE_FOR = 0.5  # seconds before workers are called in, so that small problems pay nothing
+ALONE_FOR = 0.3  # seconds before workers are called in, so that small problems pay nothing
 NO_NODE_LIMIT = 2**60
 
 
@@ -49,6 +49,7 @@ class _Tree:
         self.keeper = Keeper(options, self.state, relaxation.root())
         self.history = History(options.progress)
         self.crew: Crew | None = None
+        self.shares_work = options.workers > 1 or options.executor is not None
         limit = NO_NODE_LIMIT if options.node_limit is None else options.node_limit
         self.last_node = self.state.nodes + limit
 
@@ -77,7 +78,7 @@ class _Tree:
             self._advance()
             self.history.note(self._snapshot())
             self.keeper.save_if_due()
-            if alone_until == math.inf and (self.options.workers > 1 or self.options.executor):
+            if alone_until == math.inf and self.shares_work:
                 alone_until = clock.now() + ALONE_FOR  # the first step may have loaded kernels
         return stopped_by
 
@@ -113,7 +114,8 @@ class _Tree:
                 crew.wait(min(SLICE, seconds_left))
                 return
         if (nodes_left := self.last_node - state.nodes - promised) > 0:
-            state.step(self.relaxation, state.budget(nodes_left, seconds_left))
+            seconds = SLICE / 4 if self.shares_work else SLICE  # so as to answer workers soon
+            state.step(self.relaxation, state.budget(nodes_left, seconds_left, seconds))
 
     def _snapshot(self) -> Snapshot:
         state = self.state
