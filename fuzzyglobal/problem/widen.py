@@ -27,7 +27,8 @@ def family_around(system: FuzzySystem, data: Data, error: str, stated: dict[str,
     """
     structural = {name: stated[name] for name in STRUCTURAL if name in stated}
     plain = Problem(replace(_structure(system, data), **structural), data, error)
-    widened = _set_bounds(plain, system) | {"consequent_bounds": _consequent_bounds(plain, system)}
+    widened: dict[str, Any] = _set_bounds(plain, system)
+    widened["consequent_bounds"] = _consequent_bounds(plain, system)
     if plain.design.ordered:
         spans = plain.scaling.input_units
         widened["min_spacing"] = [
@@ -48,7 +49,7 @@ def family_around(system: FuzzySystem, data: Data, error: str, stated: dict[str,
         ),
         0.0,
     )
-    return replace(design, **{"min_overlap": overlap} | stated)
+    return replace(replace(design, min_overlap=overlap), **stated)
 
 
 def _structure(system: FuzzySystem, data: Data) -> Design:
